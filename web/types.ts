@@ -76,3 +76,78 @@ export interface KVNamespace<Key extends string = string> {
   delete(key: Key): Promise<void>;
   list<Metadata = unknown>(options?: KVListOptions): Promise<KVListResult<Metadata, Key>>;
 }
+
+/** A profile: an id, and the names of the cases that its contract checks. */
+export interface Feature {
+  readonly id: string;
+  readonly cases: readonly string[];
+}
+
+export interface Handle {
+  api: KVNamespace;
+  /** Makes later calls reject. It deletes nothing, and can be repeated. */
+  dispose(): Promise<void> | void;
+}
+
+export interface Implementation<Opened extends Handle = Handle> {
+  readonly feature: Feature;
+  open(): Promise<Opened> | Opened;
+}
+
+export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+export interface LocalStorageKVOptions {
+  /** Where the core comes from. The default is the kv.wasm beside this module. */
+  wasm?: WasmSource;
+  /** Whether an unknown field in the options of get, put or list rejects, which is the default. */
+  unknownOptions?: "reject" | "ignore";
+}
+
+/** A pair in the format of `wrangler kv bulk put`. */
+export interface KVBulkEntry {
+  key: string;
+  value: string;
+  expiration?: number;
+  expiration_ttl?: number;
+  metadata?: unknown;
+  base64?: boolean;
+}
+
+export interface KVImportOptions {
+  /** With `false`, keys that exist are kept. */
+  overwrite?: boolean;
+  /** Hears how many entries have been checked and encoded. Writing them follows in one step. */
+  onProgress?(progress: { done: number; total: number }): void;
+}
+
+export interface KVImportResult {
+  written: number;
+  skipped: number;
+  expired: number;
+}
+
+export interface KVUsage {
+  keys: number;
+  valueBytes: number;
+  /** Two bytes for each UTF-16 code unit of the storage keys and records. */
+  storedBytes: number;
+}
+
+/** `clear` means that another tab called `localStorage.clear()`. */
+export type KVChange = { type: "put" | "delete"; key: string } | { type: "clear"; key?: undefined };
+
+export interface KVPrefixOptions {
+  prefix?: string;
+}
+
+/** An open namespace: the binding for a Worker, and tools for the app. */
+export interface KVHandle extends Handle {
+  /** Writes every entry or none. */
+  import(source: readonly KVBulkEntry[] | Blob, options?: KVImportOptions): Promise<KVImportResult>;
+  export(options?: KVPrefixOptions): Promise<KVBulkEntry[]>;
+  clear(options?: KVPrefixOptions): Promise<void>;
+  usage(): Promise<KVUsage>;
+  /** Reports changes from this page and other tabs. Returns a function that stops it. */
+  watch(listener: (change: KVChange) => void, options?: KVPrefixOptions): () => void;
+  dispose(): Promise<void>;
+}

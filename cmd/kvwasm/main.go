@@ -1,8 +1,11 @@
 //go:build js && wasm
 
-// Command kvwasm is the KV core as a WebAssembly module.
+// Command kvwasm is the WebAssembly module that the npm package loads.
 package main
 
+import "kvwasm/jsbridge"
+
 func main() {
-	select {}
+	jsbridge.Connect()
+	select {} // The exports do the work. If main returned, the runtime would be gone.
 }

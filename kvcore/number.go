@@ -1,0 +1,39 @@
+package kvcore
+
+import (
+	"math"
+	"strconv"
+)
+
+// A Number is an optional JavaScript number.
+type Number struct {
+	Value float64
+	Given bool
+}
+
+// whole converts as workerd does: what is not finite is 0, what lies beyond
+// int32 is refused, and only then are fractions cut off.
+func (n Number) whole(option string) (int64, error) {
+	if !n.Given || !n.finite() {
+		return 0, nil
+	}
+	if n.Value < math.MinInt32 || n.Value > math.MaxInt32 {
+		return 0, fail(ErrArgument, option+" is "+decimal(n.Value)+
+			"; it must be a 32-bit number of seconds, up to 2147483647, and not milliseconds")
+	}
+	return int64(n.Value), nil
+}
+
+func (n Number) finite() bool { return !math.IsNaN(n.Value) && !math.IsInf(n.Value, 0) }
+
+// duration returns a number of seconds, or 0 if none was given.
+func (n Number) duration(option string, minimum int) (int64, error) {
+	if !n.Given {
+		return 0, nil
+	}
+	seconds, err := n.whole(option)
+	if err == nil && seconds < int64(minimum) {
+		err = fail(ErrLimit, option+" is "+decimal(n.Value)+"; it must be at least "+strconv.Itoa(minimum)+" seconds")
+	}
+	return seconds, err
+}

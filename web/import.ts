@@ -1,0 +1,143 @@
+// Wrangler's bulk format, on its way in.
+import { type Body, type Core, EMPTY_BODY, type Put } from "./abi.js";
+import { fieldsOf, kindOf, toJSON } from "./coerce.js";
+import { run } from "./runtime.js";
+import type { Session } from "./session.js";
+import type { KVImportOptions, KVImportResult } from "./types.js";
+import { extend } from "./write.js";
+
+interface Pair extends Put {
+  value: string;
+  base64?: boolean;
+}
+
+const FIELD_TYPES = {
+  key: "string",
+  value: "string",
+  expiration: "number",
+  expiration_ttl: "number",
+  base64: "boolean",
+};
+const FIELDS = [...Object.keys(FIELD_TYPES), "metadata"];
+
+/** How much to encode between reports of progress: a few milliseconds' worth. */
+const STEP_PAIRS = 1000;
+const STEP_UNITS = 1 << 20;
+
+export async function importPairs(
+  session: Session,
+  source: unknown,
+  options: unknown,
+): Promise<KVImportResult> {
+  session.checkOpen();
+  const { overwrite = true, onProgress } = fieldsOf(options, ["overwrite", "onProgress"]) as KVImportOptions;
+  const entries = source instanceof Blob ? await parseFile(session, source) : source;
+  if (!Array.isArray(entries)) {
+    throw new TypeError(
+      `the import is ${kindOf(entries)}; it must be an array of { key, value }, or a file of one`,
+    );
+  }
+  // Awaited only if it has to wait, so that a plain import keeps its place among other calls.
+  const counting = run(session, (core) => checkSize(core, entries.length, 0));
+  if (counting) await counting;
+  const pairs = Array.from(entries, (entry, index) => inEntry(index, entry?.key, () => toPair(entry)));
+  const size = pairs.reduce((sum, pair) => sum + pair.key.length + pair.value.length, 0);
+
+  const bodies: Body[] = [];
+  function encodeStep(core: Core): void {
+    checkSize(core, pairs.length, size);
+    const end = Math.min(pairs.length, bodies.length + STEP_PAIRS);
+    for (let units = 0; bodies.length < end && units < STEP_UNITS; ) {
+      const pair = pairs[bodies.length];
+      bodies.push(inEntry(bodies.length, pair.key, () => encode(core, pair)));
+      units += pair.value.length;
+    }
+  }
+
+  while (onProgress && bodies.length < pairs.length) {
+    await run(session, encodeStep);
+    onProgress({ done: bodies.length, total: pairs.length });
+    await nextTask();
+  }
+  session.checkOpen();
+  return run(session, (core) => {
+    while (bodies.length < pairs.length) encodeStep(core);
+    return write(core, pairs, bodies, overwrite);
+  });
+}
+
+function checkSize(core: Core, pairs: number, bytes: number): void {
+  core.call(core.go.checkImportSize(pairs, bytes));
+}
+
+async function parseFile(session: Session, file: Blob): Promise<unknown> {
+  await run(session, (core) => checkSize(core, 0, file.size));
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const text = await run(session, (core) => {
+    core.call(core.go.decodeFile(core.turn.hold(bytes)));
+    return core.turn.values[0] ?? "";
+  });
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new SyntaxError(`the file is not JSON: ${(error as Error).message}`);
+  }
+}
+
+/** Says in any error which entry it is about. */
+function inEntry<Result>(index: number, key: unknown, step: () => Result): Result {
+  try {
+    return step();
+  } catch (cause) {
+    const name = typeof key === "string" ? ` (key ${JSON.stringify(key.slice(0, 100))})` : "";
+    throw Object.assign(new Error(`entry ${index}${name}: ${(cause as Error).message}`), { cause });
+  }
+}
+
+/** Unlike put, this coerces nothing, as Wrangler does not. */
+function toPair(entry: unknown): Pair {
+  if (typeof entry !== "object" || entry === null || Array.isArray(entry)) {
+    throw new TypeError(`it is ${kindOf(entry)}; it must be an object with a key and a value`);
+  }
+  const fields = fieldsOf(entry, FIELDS);
+  function field<Value>(name: keyof typeof FIELD_TYPES, required = false): Value {
+    const value = fields[name];
+    if (typeof value === FIELD_TYPES[name] || (value === undefined && !required)) return value as Value;
+    throw new TypeError(`${name} is ${kindOf(value)}; it must be a ${FIELD_TYPES[name]}`);
+  }
+  return {
+    key: field("key", true),
+    value: field("value", true),
+    expiration: field("expiration"),
+    expirationTtl: field("expiration_ttl"),
+    base64: field("base64"),
+    metadata: toJSON(fields.metadata),
+  };
+}
+
+function encode(core: Core, pair: Pair): Body {
+  core.setPut(pair);
+  core.call(core.go.checkEntry());
+  return extend(core, EMPTY_BODY, pair.value, pair.base64);
+}
+
+function write(core: Core, pairs: Pair[], bodies: Body[], overwrite: boolean): KVImportResult {
+  core.call(core.go.beginImport(Boolean(overwrite)));
+  for (let i = 0; i < pairs.length; i++) {
+    core.setPut(pairs[i]);
+    core.setBody(bodies[i]);
+    core.call(core.go.importEntry());
+  }
+  core.call(core.go.endImport());
+  const [written, skipped, expired] = core.counts();
+  return { written, skipped, expired };
+}
+
+/** Lets the page paint. A timer would be slowed in a hidden tab, and stopped by fake timers. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}

@@ -1,0 +1,92 @@
+// Values that go in or come out as streams. What lasts between chunks is kept
+// here and not in Go, so any number can be under way, or be abandoned.
+import { type Core, EMPTY_BODY, type Place, type Put } from "./abi.js";
+import { kindOf, toBytes } from "./coerce.js";
+import { run, type Target } from "./runtime.js";
+import type { Session } from "./session.js";
+import { checkPut, commit, extend } from "./write.js";
+
+/** Streams a value from a place in its record. An empty value has none. */
+export function valueStream(target: Target, key: string, place: Place | undefined): ReadableStream {
+  function nextBlock(core: Core) {
+    const from = place;
+    place = undefined;
+    if (!from) return undefined;
+    core.setText(0, key);
+    core.setPlace(from);
+    core.call(core.go.nextFrom());
+    if (core.left() > 0) place = core.place();
+    return core.bytes().slice();
+  }
+
+  let cancelled = false;
+  const source = {
+    // WebKit may have no byte streams.
+    type: "ReadableByteStreamController" in globalThis ? "bytes" : undefined,
+    async pull(controller: ReadableByteStreamController) {
+      const block = await run(target, nextBlock);
+      if (cancelled) return;
+      if (block) controller.enqueue(block);
+      if (place) return;
+      controller.close();
+      controller.byobRequest?.respond(0);
+    },
+    cancel() {
+      cancelled = true;
+      place = undefined;
+    },
+  };
+  return new ReadableStream(source as UnderlyingByteSource, { highWaterMark: 0 });
+}
+
+export async function putStream(session: Session, put: Put, stream: ReadableStream): Promise<void> {
+  await run(session, (core) => checkPut(core, put));
+  const reader = stream.getReader();
+  const encoder = new ChunkEncoder();
+  try {
+    for (;;) {
+      const { done, value } = await reader.read();
+      session.checkOpen();
+      if (done) break;
+      const chunk = toBytes(value);
+      if (!chunk)
+        throw new TypeError(`the stream gave ${kindOf(value)}; it must give ArrayBuffers or views of them`);
+      await run(session, (core) => encoder.add(core, chunk));
+    }
+  } catch (error) {
+    reader.cancel(error).catch(() => {}); // Not awaited, as a source may never answer.
+    throw error;
+  }
+  await run(session, (core) => commit(core, put, encoder.flush(core)));
+}
+
+/** Encodes chunks as full blocks, so that small ones take no more room than one large one. */
+class ChunkEncoder {
+  private body = EMPTY_BODY;
+  private total = 0;
+  private block = new Uint8Array();
+  private filled = 0;
+
+  add(core: Core, chunk: Uint8Array): void {
+    this.total += chunk.length;
+    core.call(core.go.checkValueSize(this.total));
+    for (let at = 0; at < chunk.length; ) {
+      const part = chunk.subarray(at, at + core.blockBytes - this.filled);
+      if (this.filled + part.length > this.block.length) {
+        const larger = new Uint8Array(Math.min(core.blockBytes, 2 * this.filled + part.length));
+        larger.set(this.block);
+        this.block = larger;
+      }
+      this.block.set(part, this.filled);
+      this.filled += part.length;
+      at += part.length;
+      if (this.filled === core.blockBytes) this.flush(core);
+    }
+  }
+
+  flush(core: Core) {
+    this.body = extend(core, this.body, this.block.subarray(0, this.filled));
+    this.filled = 0;
+    return this.body;
+  }
+}

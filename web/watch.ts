@@ -1,0 +1,44 @@
+import type { Core } from "./abi.js";
+import { observe } from "./changes.js";
+import type { Change } from "./host.js";
+import { run } from "./runtime.js";
+import type { Session } from "./session.js";
+import type { KVChange } from "./types.js";
+
+export function storagePrefix(core: Core, prefix: string): string {
+  core.setText(0, prefix);
+  core.call(core.go.storagePrefix());
+  return core.text();
+}
+
+export function watch(session: Session, listener: (change: KVChange) => void, prefix: string): () => void {
+  session.checkOpen();
+  if (typeof listener !== "function") throw new TypeError("watch(listener) needs a function");
+  void run(session, (core) => storagePrefix(core, prefix)); // A bad prefix throws here.
+
+  // A microtask each: a listener that throws stops no other, and none runs inside a call.
+  function tell(change: KVChange): void {
+    queueMicrotask(() => session.stops.has(stop) && listener(change));
+  }
+  const unobserve = observe(
+    session.storage,
+    (changes) => run(session, (core) => describe(core, prefix, changes).forEach(tell)),
+    () => tell({ type: "clear" }),
+  );
+  function stop(): void {
+    session.stops.delete(stop);
+    unobserve();
+  }
+  session.stops.add(stop);
+  return stop;
+}
+
+function describe(core: Core, prefix: string, changes: Change[]): KVChange[] {
+  const scope = storagePrefix(core, "");
+  const wanted = storagePrefix(core, prefix);
+  return changes.flatMap(([storageKey, record]) => {
+    if (!storageKey.startsWith(wanted)) return [];
+    core.setText(0, storageKey.slice(scope.length));
+    return core.call(core.go.keyOf()) ? { type: record === null ? "delete" : "put", key: core.text() } : [];
+  });
+}
