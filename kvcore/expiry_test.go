@@ -1,0 +1,88 @@
+package kvcore_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"kvwasm/kvcore"
+)
+
+func TestEveryReadHidesAndRemovesARecordAtItsSecond(t *testing.T) {
+	for name, sees := range map[string]func(*fixture) bool{
+		"Get": func(f *fixture) bool { return !f.get("k").Missing },
+		"GetMany": func(f *fixture) bool {
+			found, err := f.getMany(kvcore.GetOptions{}, "k")
+			require.NoError(t, err)
+			return !found[0].Missing
+		},
+		"List":   func(f *fixture) bool { return len(f.keys()) > 0 },
+		"Export": func(f *fixture) bool { return len(f.export()) > 0 },
+		"Usage": func(f *fixture) bool {
+			usage, err := f.Usage()
+			require.NoError(t, err)
+			return usage.Keys > 0
+		},
+	} {
+		f := newFixture(t)
+		f.put("k", "v", ttl(60))
+		*f.ms += 59_999
+		assert.True(t, sees(f), name)
+		*f.ms++
+		assert.False(t, sees(f), name)
+		assert.Empty(t, f.storage.items, name)
+	}
+}
+
+func TestExpiredKeysDoNotCountTowardsAPage(t *testing.T) {
+	f := newFixture(t)
+	for _, key := range []string{"a", "b", "d", "f", "g"} {
+		f.put(key, "", ttl(60))
+	}
+	f.put("c", "")
+	f.put("e", "")
+	f.advance(60)
+	assert.Equal(t, []string{"c", "e"}, f.list("", 1).keys())
+}
+
+func TestASlowPut(t *testing.T) {
+	commitAfter := func(seconds int64, options kvcore.PutOptions) (entries, error) {
+		f := newFixture(t)
+		f.put("k", "old")
+		require.NoError(t, f.CheckPut(text("k"), &options))
+		body, err := f.Extend(kvcore.Body{}, strings.NewReader("new"))
+		require.NoError(t, err)
+		f.advance(seconds)
+		err = f.Commit(text("k"), &options, body)
+		return f.export(), err
+	}
+
+	found, err := commitAfter(1000, ttl(60))
+	require.NoError(t, err)
+	assert.Equal(t, entries{{Key: "k", Value: "new", Expiration: start + 1060}}, found, "the TTL starts at the end")
+
+	found, err = commitAfter(59, until(start+60))
+	require.NoError(t, err)
+	assert.Equal(t, entries{{Key: "k", Value: "new", Expiration: start + 60}}, found)
+
+	found, err = commitAfter(60, until(start+60))
+	requireError(t, err, kvcore.ErrLimit, "expiration 1800000060 passed")
+	assert.Equal(t, entries{{Key: "k", Value: "old"}}, found)
+}
+
+func TestAFullStorageGivesUpExpiredRecordsOnly(t *testing.T) {
+	f := newFixture(t)
+	f.in("other").put("expired", noise(1000), ttl(60))
+	f.put("damaged", "v", ttl(60))
+	f.put("alive", "v", ttl(61))
+	f.storage.items[scope+"damaged"] = flip(f.storage.items[scope+"damaged"], 0)
+	f.storage.items["foreign"] = f.storage.items["kvwasm1:other:expired"]
+	f.storage.quota = f.storage.used()
+
+	require.ErrorIs(t, f.tryPut("new", noise(900), kvcore.PutOptions{}), kvcore.ErrQuota)
+	f.advance(60)
+	f.put("new", noise(900))
+	assert.Equal(t, []string{"foreign", scope + "alive", scope + "damaged", scope + "new"}, f.storage.keys())
+}

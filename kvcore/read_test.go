@@ -1,0 +1,155 @@
+package kvcore_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"kvwasm/kvcore"
+)
+
+const block = kvcore.BlockBytes
+
+func TestValuesComeBackAtEveryBoundary(t *testing.T) {
+	f := newFixture(t)
+	for _, size := range []int{0, 1, 2, 255, 256, 1023, 1024, block - 5, block - 1, block, block + 1, 2 * block, 3*block + 7} {
+		for _, value := range []string{noise(size), strings.Repeat("z", size)} {
+			f.put("k", value, metadata(`{"a":1}`))
+			require.Equal(t, entry{Value: value, Metadata: `{"a":1}`}, f.get("k"), size)
+		}
+	}
+}
+
+func TestOnlyWhatShrinksIsCompressed(t *testing.T) {
+	f := newFixture(t)
+	f.put("noise", noise(10*block))
+	f.put("words", strings.Repeat("some words ", block))
+	assert.Less(t, len(f.storage.items[scope+"noise"]), 10*block+100)
+	assert.Less(t, len(f.storage.items[scope+"words"]), block)
+}
+
+func TestAResumedReadKeepsItsSnapshot(t *testing.T) {
+	f := newFixture(t)
+	f.put("k", noise(2*block+10))
+	reader, _, err := f.Get(text("k"), kvcore.GetOptions{Type: kvcore.TypeStream})
+	require.NoError(t, err)
+	item, at := kvcore.Item{Ref: reader.Item.Ref, Size: reader.Item.Size}, reader.Position
+
+	var value []byte
+	for at.Left > 0 {
+		f.put("k", "replaced")
+		reader = f.Resume(text("k"), item, at)
+		piece, err := reader.Next()
+		require.NoError(t, err)
+		assert.LessOrEqual(t, len(piece), block)
+		value, at = append(value, piece...), reader.Position
+	}
+	assert.Equal(t, noise(2*block+10), string(value))
+}
+
+func TestBulkReadsAreCleanText(t *testing.T) {
+	padding := strings.Repeat("x", block-1)
+	for stored, read := range map[string]string{
+		"":                              "",
+		"\ufeff":                        "",
+		"\ufeff\ufeffa":                 "\ufeffa",
+		"\xef\xbb":                      "\ufffd",
+		"a\xffb\xe2\x82":                "a\ufffdb\ufffd",
+		padding + "🔑 straddles":         padding + "🔑 straddles",
+		padding + "x\ufeff":             padding + "x\ufeff",
+		strings.Repeat("\xff", block+1): strings.Repeat("\ufffd", block+1),
+	} {
+		f := newFixture(t)
+		f.put("k", stored, metadata("1"))
+		found, err := f.getMany(kvcore.GetOptions{}, "k", "absent", "k")
+		require.NoError(t, err)
+		assert.Equal(t, entries{{Value: read, Metadata: "1"}, missing, {Value: read, Metadata: "1"}}, found)
+		assert.Equal(t, stored, f.get("k").Value)
+	}
+}
+
+func TestListGoesInByteOrder(t *testing.T) {
+	f := newFixture(t)
+	keys := []string{"\x00", "\x01", "\x02", "a", "a\x00", "a\x00b", "a\x01", "long prefix 1", "long prefix 10", "long prefix 2", "é", "\uff5e", "🔑"}
+	for _, key := range keys {
+		f.put(key, "")
+	}
+	for limit := 1; limit <= len(keys); limit++ {
+		assert.Equal(t, keys, f.list("", limit).keys())
+	}
+	assert.Equal(t, []string{"a", "a\x00", "a\x00b", "a\x01"}, f.list("a", 1).keys())
+	assert.Equal(t, []string{"a\x00", "a\x00b"}, f.list("a\x00", 1).keys())
+
+	half, _, err := f.tryList(kvcore.ListOptions{Prefix: units(0xD83D)})
+	require.NoError(t, err)
+	assert.Empty(t, half, "half of 🔑 is no prefix of it")
+}
+
+func TestAPageHasAThousandKeysUnlessTold(t *testing.T) {
+	f := newFixture(t)
+	for i := range 2500 {
+		f.put(strconv.Itoa(i), "")
+	}
+	for _, limit := range []kvcore.Number{{}, number(0), number(1000.5)} {
+		page, cursor, err := f.tryList(kvcore.ListOptions{Limit: limit})
+		require.NoError(t, err)
+		assert.Len(t, page, 1000)
+		assert.NotEmpty(t, cursor)
+	}
+	assert.IsIncreasing(t, f.keys())
+	assert.Len(t, f.keys(), 2500)
+}
+
+func TestCursors(t *testing.T) {
+	f := newFixture(t)
+	longest := strings.Repeat("\x00", 512)
+	for _, key := range []string{longest, "a1", "a2", "a3"} {
+		f.put(key, "")
+	}
+	assert.Len(t, f.list("", 1), 4, "the longest cursor fits a Text")
+
+	_, cursor, err := f.tryList(kvcore.ListOptions{Prefix: text("a"), Limit: number(1)})
+	require.NoError(t, err)
+	require.NoError(t, f.Delete(text("a1")))
+	page, _, err := f.tryList(kvcore.ListOptions{Prefix: text("a"), Cursor: text(cursor)})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a2", "a3"}, page.keys())
+
+	_, _, err = f.tryList(kvcore.ListOptions{Cursor: text(cursor)})
+	requireError(t, err, kvcore.ErrCursor, "this namespace with this prefix")
+	_, _, err = f.in("other").tryList(kvcore.ListOptions{Prefix: text("a"), Cursor: text(cursor)})
+	require.ErrorIs(t, err, kvcore.ErrCursor)
+}
+
+func TestNamespacesShareNothing(t *testing.T) {
+	f := newFixture(t)
+	require.ErrorIs(t, f.Use(nil), kvcore.ErrArgument)
+	namespaces := [][]uint16{{'a'}, {'a', ':'}, {'a', ':', 'b'}, text("a%003a").Units, {0}, {0xD800}, {0xD801}, {0xFFFD}, {'é'}}
+	for i, namespace := range namespaces {
+		require.NoError(t, f.Use(namespace))
+		f.put("b:c", strconv.Itoa(i))
+		f.put("c", strconv.Itoa(i))
+	}
+	for i, namespace := range namespaces {
+		require.NoError(t, f.Use(namespace))
+		assert.Equal(t, entries{{Key: "b:c", Value: strconv.Itoa(i)}, {Key: "c", Value: strconv.Itoa(i)}}, f.export())
+		require.NoError(t, f.Clear(text("")))
+	}
+	assert.Empty(t, f.storage.items)
+}
+
+func TestNamesThatNoPutCouldMakeAreNotKeys(t *testing.T) {
+	f := newFixture(t)
+	for _, name := range []string{"", "..", "a\x01", "a\x01\x03", strings.Repeat("k", 513)} {
+		f.storage.items[scope+name] = "xx"
+		_, ok := f.KeyOf(text(name))
+		assert.False(t, ok)
+	}
+	f.put("real\x00", "")
+	assert.Equal(t, []string{"real\x00"}, f.list("", 1).keys())
+	key, _ := f.KeyOf(text("real\x01\x01"))
+	assert.Equal(t, "real\x00", string(key))
+}
