@@ -61,6 +61,9 @@ func copyTurn(kind int32, stamp uint32, inUse bool) int32 {
 	out := base64.NewEncoder(base64.StdEncoding, results.begin())
 	turn.Stamp, turn.InUse, turn.Out = stamp, inUse, out
 	outcome, err := [...]func(*kvcore.Backup) (kvcore.Outcome, error){store.Settle, store.BackUp, store.Merge}[kind](&turn)
+	if err != nil || outcome.NoRoom != nil {
+		storage.forgetUndone(err)
+	}
 	_ = out.Close() // A reply cannot fail.
 	addNames(outcome.Publish, message(outcome.Damage), message(outcome.NoRoom))
 	return results.end(err)

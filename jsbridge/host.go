@@ -111,6 +111,13 @@ func (h *host) Append(item kvcore.Item, p []byte) kvcore.Item {
 	return kvcore.Item{Ref: h.append.Invoke(item.Ref, address(p), len(p)).Int(), Size: item.Size + len(p)}
 }
 
+// forgetUndone keeps a batch that failed, and was taken back, from those who listen for changes.
+func (h *host) forgetUndone(err error) {
+	if !errors.Is(err, kvcore.ErrNotUndone) {
+		h.forget.Invoke()
+	}
+}
+
 func (h *host) unixMilli() int64 { return int64(h.now.Invoke().Float()) }
 
 // held reads bytes that JavaScript holds, or a string as UTF-8.

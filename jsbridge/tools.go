@@ -2,11 +2,7 @@
 
 package jsbridge
 
-import (
-	"errors"
-
-	"kvwasm/kvcore"
-)
+import "kvwasm/kvcore"
 
 // The exports behind import, export, clear, usage and watch.
 
@@ -37,9 +33,7 @@ func importEntry() int32 {
 	err := importing.Add(text(0), &options, body())
 	if err != nil {
 		importing = nil
-		if !errors.Is(err, kvcore.ErrNotUndone) {
-			storage.forget.Invoke() // The namespace is as it was, so there is nothing to report.
-		}
+		storage.forgetUndone(err)
 	}
 	return status(err)
 }

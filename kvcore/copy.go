@@ -40,6 +40,11 @@ func (s *Store) BackUp(b *Backup) (Outcome, error) {
 			b.Changes.set(name, copied{item: item.detached()})
 		}
 	}
+	for _, prefix := range b.Changes.cleared {
+		if err := s.snapshot(&b.Changes, prefix); err != nil {
+			return Outcome{}, err
+		}
+	}
 	next := generation{c.head().number + 1, b.Stamp}
 	if marked {
 		if err := s.setMarker(next); err != nil {
@@ -66,6 +71,9 @@ func (s *Store) Merge(b *Backup) (Outcome, error) {
 
 // Settle makes the storage and the copy agree. It needs the files of [Plan.Chain].
 func (s *Store) Settle(b *Backup) (outcome Outcome, err error) {
+	if b.Changes.whole() {
+		return s.BackUp(b) // After a clear, nothing in the copy matters.
+	}
 	c, _ := chainOf(b.Files)
 	saved, damage, err := s.readChain(c)
 	if err != nil {
@@ -158,8 +166,8 @@ func (s *Store) restore(wanted *Changes) error {
 
 // catchUp sets the marker, and writes what the copy has missed, if anything.
 func (s *Store) catchUp(b *Backup, c chain, saved *Changes) (publish string, _ error) {
-	state, err := s.snapshot()
-	if err != nil {
+	state := &Changes{cleared: []string{""}}
+	if err := s.snapshot(state, ""); err != nil {
 		return "", err
 	}
 	next := generation{c.head().number + 1, b.Stamp}

@@ -96,8 +96,9 @@ func TestClearReachesWhatOnlyTheCopyHas(t *testing.T) {
 	d.flush()
 	assert.Equal(t, "a2=v b=1", d.saved())
 	d.clear("")
-	d.flush()
-	assert.Empty(t, d.saved())
+	d.put("a", "another tab's")
+	d.open()
+	assert.Equal(t, "a=another tab's", d.saved())
 	assert.Len(t, d.folder, 1)
 }
 
@@ -194,7 +195,7 @@ func TestAFullOriginIsCopiedWithoutAMarker(t *testing.T) {
 
 func TestEachStorageFaultLeavesAWholeState(t *testing.T) {
 	for name, prepare := range map[string]func(*device) turn{
-		"backup":  func(d *device) turn { d.write("b", "1"); return d.BackUp },
+		"backup":  func(d *device) turn { d.clear("b"); d.write("b", "1"); return d.BackUp },
 		"restore": func(d *device) turn { d.wipe(); return d.Settle },
 		"catch up": func(d *device) turn {
 			d.write("b", "missed")

@@ -81,17 +81,15 @@ func (c *Changes) since(earlier *Changes) *Changes {
 	return &delta
 }
 
-// snapshot returns the namespace as a whole state.
-func (s *Store) snapshot() (*Changes, error) {
-	state := &Changes{cleared: []string{""}}
+// snapshot adds to state the live records whose names have a prefix.
+func (s *Store) snapshot(state *Changes, prefix string) error {
 	sum := xxhash.New()
-	err := s.walkKeys(walk{prefix: s.scope, want: math.MaxInt, peek: bulkPeek}, func(r *record, _ []byte) error {
+	return s.walkKeys(walk{prefix: s.storageKeyOf(prefix), want: math.MaxInt, peek: bulkPeek}, func(r *record, _ []byte) error {
 		sum.Reset()
 		s.writeItem(sum, r.item)
 		state.set(string(r.storageKey[len(s.scope):]), copied{r.item.detached(), sum.Sum64()})
 		return nil
 	})
-	return state, err
 }
 
 // storageKeyOf returns a name's storage key, in s.storageKey.

@@ -17,8 +17,11 @@ await build({
   entryPoints: {
     index: "web/index.ts",
     testing: "web/testing/index.ts",
+    inspector: "web/inspector/index.ts",
+    native: "capacitor-plugin/native/index.ts",
   },
   splitting: true,
+  loader: { ".css": "text" },
   target: ["es2021", "safari15", "chrome89"],
   define: { BUILD_ID: JSON.stringify(buildId) },
   plugins: [goGlue],

@@ -7,14 +7,18 @@ export type Observer = (storage: Storage, changes: Change[]) => void;
 export let observers: readonly Observer[] = [];
 
 /** Returns a function that stops. `onWipe` hears of another tab's `storage.clear()`. */
-export function observe(storage: Storage, onChanges: (changes: Change[]) => void, onWipe?: () => void) {
+export function observe(
+  storage: Storage,
+  onChanges: (changes: Change[], fromAnotherTab: boolean) => void,
+  onWipe?: () => void,
+) {
   const observer: Observer = (changed, changes) => {
-    if (changed === storage) onChanges(changes);
+    if (changed === storage) onChanges(changes, false);
   };
   const onStorage = (event: StorageEvent) => {
     if (event.storageArea !== storage) return;
     if (event.key === null) onWipe?.();
-    else onChanges([[event.key, event.newValue]]);
+    else onChanges([[event.key, event.newValue]], true);
   };
   observers = [...observers, observer];
   globalThis.addEventListener?.("storage", onStorage); // A custom Storage can be used where there is no window.

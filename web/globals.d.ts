@@ -7,3 +7,8 @@ declare module "go:glue" {
   /** Runs the Go toolchain's wasm_exec.js, which adds `Go` to `scope`. */
   export default function defineGo(scope: object, fs: object, setTimeout: unknown): void;
 }
+
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
