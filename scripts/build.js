@@ -1,6 +1,6 @@
 // Builds the npm package into dist/: the wasm, the JavaScript and the type declarations.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildWasm, goGlue, writeNotices } from "./wasm.js";
 
@@ -25,6 +25,25 @@ await build({
   target: ["es2021", "safari15", "chrome89"],
   define: { BUILD_ID: JSON.stringify(buildId) },
   plugins: [goGlue],
+});
+
+// The host shares nothing with the store. Its one library is bundled, so the package has no dependencies.
+await build({
+  ...shared,
+  entryPoints: { capacitor: "capacitor-plugin/host/index.ts", bundled: "capacitor-plugin/host/bundled.ts" },
+  splitting: true,
+  target: ["es2021", "safari15", "chrome105"],
+  alias: { "set-cookie-parser": "./node_modules/set-cookie-parser/lib/set-cookie.js" },
+});
+const cookieLicence = readFileSync("node_modules/set-cookie-parser/LICENSE", "utf8");
+appendFileSync("dist/NOTICES.txt", `\n----\n\nset-cookie-parser\n\n${cookieLicence}`);
+
+await build({
+  ...shared,
+  entryPoints: { vite: "capacitor-plugin/plugin/vite.ts", esbuild: "capacitor-plugin/plugin/esbuild.ts" },
+  splitting: true,
+  platform: "node",
+  target: "node20",
 });
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

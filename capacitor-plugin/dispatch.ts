@@ -1,0 +1,54 @@
+// Where a request runs. The build plugin writes the routes, and the host asks.
+
+export type Place = "local" | "remote";
+
+export interface Route {
+  /** A full pathname. `:name` is any one segment; a final `*` is what comes before it and all below. */
+  path: string;
+  /** In upper case. Without it, every method. */
+  method?: string;
+  place: Place;
+}
+
+/** The first route that matches decides. What none matches is remote. */
+export function dispatch(routes: readonly Route[], method: string, pathname: string): Place {
+  const segments = segmentsOf(pathname);
+  const route = routes.find(
+    (route) => allows(route.method, method.toUpperCase()) && matches(segmentsOf(route.path), segments),
+  );
+  return route?.place ?? "remote";
+}
+
+/** Whether `pathname` is `base` or lies below it. */
+export function isWithin(base: string, pathname: string): boolean {
+  const segments = segmentsOf(pathname);
+  return segmentsOf(base.replace(/\/$/, "")).every((segment, i) => segment === segments[i]);
+}
+
+// Routers answer HEAD with their GET handler, so the two must read the same store.
+function allows(allowed: string | undefined, method: string): boolean {
+  return !allowed || allowed === method || (allowed === "GET" && method === "HEAD");
+}
+
+function matches(pattern: string[], segments: string[]): boolean {
+  for (const [i, part] of pattern.entries()) {
+    if (part === "*") return true;
+    if (part.startsWith(":") ? !segments[i] : part !== segments[i]) return false;
+  }
+  return pattern.length === segments.length;
+}
+
+// Routers decode a path before they match it. If we did not, /api/%6Eotes would
+// miss the rule for /api/notes and take its data to the cloud.
+function segmentsOf(pathname: string): string[] {
+  const segments = pathname.split("/");
+  return pathname.includes("%") ? segments.map(decode) : segments;
+}
+
+function decode(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}

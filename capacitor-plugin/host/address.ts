@@ -1,0 +1,51 @@
+// Which URLs are the Worker's.
+import { isWithin } from "../dispatch.js";
+
+/** Unlike `URL.origin`, which is "null" for every custom scheme, this tells them apart. */
+export function originOf(url: URL | Location): string {
+  return `${url.protocol}//${url.host}`;
+}
+
+/** The same path and query at another origin. Joined as text, as resolving would read `//x` as a host. */
+export function moveTo(origin: string, url: URL): string {
+  return origin + url.pathname + url.search;
+}
+
+export function parseURL(text: string | URL, base?: string | URL): URL | undefined {
+  try {
+    return new URL(text, base);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isHTTP(url: URL): boolean {
+  return url.protocol === "https:" || url.protocol === "http:";
+}
+
+export class WorkerAddress {
+  readonly base: URL;
+  private readonly origins: string[];
+
+  constructor(baseURL: string | URL) {
+    const base = parseURL(baseURL);
+    if (!base || !isHTTP(base)) {
+      throw new TypeError(
+        `baseURL must be a full address such as "https://example.com/api", not "${baseURL}".`,
+      );
+    }
+    this.base = base;
+    this.origins = [base.origin, originOf(globalThis.location ?? base), "capacitor://localhost"];
+  }
+
+  owns(url: URL): boolean {
+    return this.origins.includes(originOf(url)) && isWithin(this.base.pathname, url.pathname);
+  }
+
+  /** Resolves fetch's first argument as fetch would, and returns the URL if it is the Worker's. */
+  claim(input: RequestInfo | URL): URL | undefined {
+    const page = globalThis.document?.baseURI ?? globalThis.location?.href;
+    const url = parseURL(input instanceof Request ? input.url : input, page);
+    return url && this.owns(url) ? url : undefined;
+  }
+}

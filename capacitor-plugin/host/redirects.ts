@@ -1,0 +1,63 @@
+// The redirects of the local Worker, after https://fetch.spec.whatwg.org/#http-redirect-fetch.
+// Those of the network are the browser's business.
+import { discard } from "./abort.js";
+import { isHTTP, originOf, parseURL, type WorkerAddress } from "./address.js";
+import type { Call } from "./call.js";
+
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+const BODY_HEADERS = ["content-encoding", "content-language", "content-location", "content-type"];
+const MAX_REDIRECTS = 20;
+
+type Step = (call: Call) => Promise<Response>;
+
+/** Makes `call` with `run`. If the answer is a redirect, the call that it asks for goes to `next`. */
+export async function followRedirects(
+  call: Call,
+  run: Step,
+  next: Step,
+  address: WorkerAddress,
+): Promise<Response> {
+  // A Request shows any body as a stream, so a 307 needs a spare.
+  const [body, spare] = call.body instanceof ReadableStream && !call.streamed ? call.body.tee() : [call.body];
+  const response = await run({ ...call, body });
+  const { redirect = "follow" } = call.options;
+
+  if (redirect !== "manual" && REDIRECT_STATUSES.includes(response.status)) {
+    const location = response.headers.get("location");
+    if (location !== null || redirect === "error") {
+      discard(response.body);
+      if (redirect === "error") throw new TypeError(`${call.url} redirected, but \`redirect\` is "error".`);
+      return next(redirected({ ...call, body: spare ?? body }, response.status, location ?? "", address));
+    }
+  }
+  if (spare) discard(spare);
+  return labelled(response, call.url.href.split("#")[0], call.redirects > 0);
+}
+
+function redirected(call: Call, status: number, location: string, address: WorkerAddress): Call {
+  const refuse = (why: string) =>
+    new TypeError(`Cannot follow the redirect from ${call.url} to ${location}: ${why}.`);
+  const url = parseURL(location, call.url);
+  const staysHome = url && (address.owns(url) || originOf(url) === originOf(call.url));
+  if (!url || !(staysHome || isHTTP(url))) throw refuse("that is not an HTTP address");
+  if (call.redirects === MAX_REDIRECTS) throw refuse(`there have been ${MAX_REDIRECTS} already`);
+  if (call.streamed && status !== 303) throw refuse("a streamed body cannot be sent again");
+
+  const next = { ...call, url, redirects: call.redirects + 1 };
+  if (!staysHome) next.headers.delete("authorization");
+
+  const method = call.method.toUpperCase();
+  if (status === 303 ? method === "HEAD" : status > 303 || method !== "POST") return next;
+  for (const name of BODY_HEADERS) next.headers.delete(name);
+  return { ...next, method: "GET", body: null, streamed: false };
+}
+
+/** Gives a response the `url` and `redirected` that only fetch itself can set. */
+export function labelled(response: Response, url: string, redirected: boolean): Response {
+  const clone = () => labelled(Response.prototype.clone.call(response), url, redirected);
+  return Object.defineProperties(response, {
+    url: { value: url, configurable: true },
+    redirected: { value: redirected, configurable: true },
+    clone: { value: clone, configurable: true },
+  });
+}

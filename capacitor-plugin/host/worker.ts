@@ -1,0 +1,64 @@
+// One request to the Worker on the device, with the part that a browser and workerd would play.
+import { abortable, discard, unlessAborted } from "./abort.js";
+import { moveTo } from "./address.js";
+import type { Call } from "./call.js";
+import type { CookieJar } from "./cookies.js";
+import { WorkerRequest, WorkerResponse } from "./messages.js";
+
+export interface Worker {
+  fetch(request: Request, env: object, ctx: object): unknown;
+}
+
+/** Checks a Worker's default export, and gives a `WorkerEntrypoint` class the shape of the other kind. */
+export function checkWorker(exported: unknown): Worker {
+  if (typeof (exported as Worker | undefined)?.fetch === "function") return exported as Worker;
+  if (typeof exported !== "function" || typeof exported.prototype?.fetch !== "function") {
+    throw new TypeError("The Worker's default export has no fetch handler.");
+  }
+  const Entrypoint = exported as new (ctx: object, env: object) => { fetch(request: Request): unknown };
+  return { fetch: (request, env, ctx) => new Entrypoint(ctx, env).fetch(request) };
+}
+
+interface Setting {
+  worker: Promise<Worker | undefined>;
+  env: object;
+  base: URL;
+  cookies: CookieJar | undefined;
+  waitUntil(work: unknown): void;
+}
+
+/** Returns the function that has the Worker answer a call. */
+export function localRunner({ worker, env, base: { origin, host }, cookies, waitUntil }: Setting) {
+  return ({ url, method, headers, body, options: { signal, credentials } }: Call): Promise<Response> =>
+    unlessAborted(signal, async () => {
+      const jar = credentials === "omit" ? undefined : cookies;
+      const request = new WorkerRequest(moveTo(origin, url), {
+        method,
+        headers,
+        signal,
+        body: abortable(signal, body),
+      });
+      request.headers.set("host", host);
+      request.headers.set("origin", origin);
+      request.headers.delete("cookie");
+      jar?.addTo(request.headers, url.pathname);
+
+      const ctx = { waitUntil, passThroughOnException() {}, props: {} };
+      const response = await (await worker)?.fetch(request, env, ctx);
+      if (!(response instanceof Response) || response.status === 0) {
+        throw new TypeError(`The Worker gave no Response to ${method} ${url.pathname}.`);
+      }
+      if (!signal?.aborted) jar?.takeFrom(response.headers, url.pathname);
+      return forPage(response, request.method, signal);
+    });
+}
+
+function forPage(response: Response, method: string, signal: AbortSignal | null | undefined): Response {
+  if (method === "HEAD") {
+    discard(response.body);
+    return new Response(null, response);
+  }
+  // The page's own class leaves Set-Cookie out. Wrapping costs a stream, so it is done only where needed.
+  const ready = !signal && !(response instanceof WorkerResponse);
+  return ready ? response : new Response(abortable(signal, response.body), response);
+}
