@@ -1,0 +1,14 @@
+export function find<Element extends HTMLElement>(selector: string, within: ParentNode = document): Element {
+  return within.querySelector(selector) as Element;
+}
+
+export function say(message: string, failed = false): void {
+  find("#status").textContent = message;
+  find("#status").classList.toggle("failed", failed);
+}
+
+/** Runs what the user asked for, and shows why if it fails. */
+export function attempt(action: () => Promise<unknown>): Promise<unknown> {
+  say("");
+  return action().catch((error: Error) => say(error.message, true));
+}

@@ -1,0 +1,19 @@
+import { workersCapacitorPlugin } from "kvwasm/vite";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [
+    workersCapacitorPlugin({
+      worker: "worker/index.ts",
+      workerConfig: "wrangler.jsonc",
+      kvExecution: { KV: "local", SHARED: "remote" },
+      execution: [
+        { path: "/api/notes/*", bindings: ["KV"] },
+        { path: "/api/photos/*", bindings: ["KV"] },
+        { path: "/api/draft", bindings: ["KV"] },
+        { path: "/api/shared", bindings: ["SHARED"] },
+        { path: "/api/backup", bindings: ["BACKUPS"] },
+      ],
+    }),
+  ],
+});

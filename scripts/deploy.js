@@ -1,0 +1,21 @@
+// Runs a Wrangler project in workerd on loopback, as a stand-in for the deployed Worker.
+import { build } from "esbuild";
+import { Miniflare } from "miniflare";
+import { unstable_getMiniflareWorkerOptions } from "wrangler";
+
+/** Resolves to the Worker's origin. Its stores are empty, and last as long as the process. */
+export async function deploy(wranglerFile) {
+  const { main, define, workerOptions } = unstable_getMiniflareWorkerOptions(wranglerFile);
+  const { outputFiles } = await build({
+    entryPoints: [main],
+    bundle: true,
+    format: "esm",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*"],
+    define,
+    write: false,
+  });
+  const modules = [{ type: "ESModule", path: "worker.js", contents: outputFiles[0].text }];
+  const miniflare = new Miniflare({ ...workerOptions, modules, cf: false, host: "127.0.0.1" });
+  return (await miniflare.ready).origin;
+}
