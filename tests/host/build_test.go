@@ -1,0 +1,138 @@
+package host
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"kvwasm/tests/harness"
+)
+
+var bundlers = []string{"esbuild", "vite"}
+
+type result struct{ Log, Error string }
+
+// build builds project/ with both bundlers, once for each set of plugin options
+// (the fields of a JSON object). Folders and results are named "bundler/name".
+func build(t *testing.T, options map[string]string) (dir string, results map[string]result) {
+	t.Helper()
+	builds := map[string]json.RawMessage{}
+	for name, fields := range options {
+		builds[name] = json.RawMessage("{" + fields + "}")
+	}
+	arg, err := json.Marshal(builds)
+	require.NoError(t, err)
+	dir = t.TempDir()
+	harness.Run(t, ".", "node", "build.js", dir, string(arg))
+	require.NoError(t, json.Unmarshal([]byte(read(t, dir, "results.json")), &results))
+	require.Len(t, results, len(options)*len(bundlers))
+	return dir, results
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	require.NoError(t, err)
+	return string(content)
+}
+
+// write makes a scratch file, and returns its path as JSON.
+func write(t *testing.T, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
+	return fmt.Sprintf("%q", path)
+}
+
+func TestBadOptionsFailTheBuild(t *testing.T) {
+	const local = `"execution": "local", `
+	route := func(fields string) string { return placed + `"execution": [{` + fields + `}]` }
+	cases := map[string]struct{ options, message string }{
+		"no kvExecution":       {`"execution": "local"`, "the KV namespace KV is"},
+		"a KV left out":        {local + `"kvExecution": {"KV": "local"}`, "the KV namespace TEAM is"},
+		"an unknown KV":        {local + `"kvExecution": {"KV": "local", "TEAM": "local", "TYPO": "local"}`, "names TYPO"},
+		"R2 as a KV":           {local + `"kvExecution": {"KV": "local", "TEAM": "local", "FILES": "local"}`, "names FILES"},
+		"another place":        {local + `"kvExecution": {"KV": "local", "TEAM": "cloud"}`, "kvExecution.TEAM must be"},
+		"another env's KV":     {local + placed + `"environment": "solo"`, "names TEAM"},
+		"an unknown env":       {local + placed + `"environment": "staging"`, `"staging"`},
+		"an unknown binding":   {route(`"path": "/api", "bindings": ["KV", "TYPO"]`), "lists TYPO"},
+		"a misspelt field":     {route(`"path": "/api", "binding": ["KV"]`), "not 'binding'"},
+		"a relative path":      {route(`"path": "api/notes"`), "not 'api/notes'"},
+		"an inner wildcard":    {route(`"path": "/api/*/notes"`), "not '/api/*/notes'"},
+		"a router's pattern":   {route(`"path": "/api/:id{[0-9]+}"`), "execution[0].path"},
+		"an unknown method":    {route(`"path": "/api", "method": "ALL"`), "not 'ALL'"},
+		"another execution":    {`"execution": "device"`, "not 'device'"},
+		"a misspelt option":    {`"executon": "local"`, "not 'executon'"},
+		"no Wrangler file":     {local + `"workerConfig": "absent.toml"`, "absent.toml"},
+		"a broken file":        {local + `"workerConfig": ` + write(t, "wrangler.toml", "name = \"a\"\nmain = \n"), "wrangler.toml, line 2"},
+		"no Worker file":       {routes + `, "worker": "absent.js"`, "absent.js"},
+		"no default export":    {routes + `, "worker": ` + write(t, "worker.js", "export const a = 1"), `"default"`},
+		"a server-only import": {routes + `, "worker": ` + write(t, "worker.js", `export { default } from "node:net"`), "node:net"},
+	}
+	options := map[string]string{}
+	for name, c := range cases {
+		options[name] = c.options
+	}
+	_, results := build(t, options)
+	for name, c := range cases {
+		for _, bundler := range bundlers {
+			assert.Contains(t, results[bundler+"/"+name].Error, c.message, "%s with %s", name, bundler)
+		}
+	}
+}
+
+// asWindowsSavesIt gives a file of project/ a byte order mark and CRLF.
+func asWindowsSavesIt(t *testing.T, name string) string {
+	return write(t, name, "\uFEFF"+strings.ReplaceAll(read(t, "project", name), "\n", "\r\n"))
+}
+
+const routesReport = `kvwasm: where each route runs
+  /api/local/secret  remote  uses TEAM (remote KV)
+  /api/local/*       local   uses only local KV: KV
+  GET /api/read      local   uses only local KV: KV
+  PUT /api/item/:id  local   uses only local KV: KV
+  /api/café          local   uses only local KV: KV
+  /api/nothing       local   uses no bindings
+  /api/team/*        remote  uses TEAM (remote KV)
+  /api/files         remote  uses FILES (r2_bucket)
+  /api/sql           remote  uses DB (d1)
+  /api/all           remote  lists no bindings, so it may use TEAM (remote KV), FILES (r2_bucket), DB (d1)
+  anything else      remote  is not listed
+`
+
+const cure = `No route can run on the device, so every request goes to the deployed Worker. List the routes`
+
+// checkOutput looks at what the builds of TestWithThePlugin printed and wrote.
+func checkOutput(t *testing.T, dir string, results map[string]result) {
+	for _, bundler := range bundlers {
+		for _, name := range []string{"routes", "toml"} {
+			assert.Contains(t, results[bundler+"/"+name].Log, routesReport)
+			assert.NotContains(t, results[bundler+"/"+name].Log, cure)
+		}
+		assert.Contains(t, results[bundler+"/mixed"].Log, cure)
+		assert.Contains(t, results[bundler+"/network"].Log, "every request goes to the deployed Worker")
+		assert.NotContains(t, results[bundler+"/network"].Log, cure)
+	}
+	for name := range results {
+		files, err := filepath.Glob(filepath.Join(dir, name, "*"))
+		require.NoError(t, err)
+		var shipped strings.Builder
+		for _, file := range files {
+			shipped.WriteString(read(t, file))
+		}
+		holds := func(text string) bool { return strings.Contains(shipped.String(), text) }
+		allRemote := strings.HasSuffix(name, "/network") || strings.HasSuffix(name, "/mixed")
+		assert.True(t, holds("workersCapacitor"), "%s holds the host", name)
+		assert.Equal(t, !allRemote, holds("only the Worker says this"), "whether %s holds the Worker", name)
+		assert.Empty(t, private.FindAllString(shipped.String(), -1), "ids and vars in %s", name)
+	}
+}
+
+// Every id and var of the Wrangler files looks like this.
+var private = regexp.MustCompile(`private-(var|json|kv|team|preview|bucket|database|d1|solo)`)

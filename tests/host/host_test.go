@@ -1,0 +1,88 @@
+// Package host tests the Worker host and the build plugin in Chromium, with
+// real workerd as the deployed Worker.
+package host
+
+import (
+	"encoding/json"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"kvwasm/tests/harness"
+)
+
+const placed = `"kvExecution": {"KV": "local", "TEAM": "remote"}, `
+
+const routes = placed + `"execution": [
+	{"path": "/api/local/secret", "bindings": ["TEAM"]},
+	{"path": "/api/local/*", "bindings": ["KV", "PLACE", "SETTINGS"]},
+	{"path": "/api/read", "method": "GET", "bindings": ["KV"]},
+	{"path": "/api/item/:id", "method": "put", "bindings": ["KV"]},
+	{"path": "/api/café", "bindings": ["KV"]},
+	{"path": "/api/nothing", "bindings": []},
+	{"path": "/api/team/*", "bindings": ["KV", "TEAM"]},
+	{"path": "/api/files", "bindings": ["KV", "FILES"]},
+	{"path": "/api/sql", "bindings": ["KV", "DB"]},
+	{"path": "/api/all"}
+]`
+
+// serveThirdParty starts an origin that is neither the app's nor the Worker's.
+// It answers with the headers that it received.
+func serveThirdParty(t *testing.T) string {
+	return harness.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Access-Control-Allow-Headers", "*, Authorization")
+		_ = json.NewEncoder(w).Encode(r.Header)
+	})).URL
+}
+
+func TestWithoutThePlugin(t *testing.T) {
+	page := harness.Chromium(t, harness.ServePackage(t).URL)
+	harness.RunSuite(t, page, "host/plain.js")
+	harness.RunSuite(t, page, "host/redirects.js", serveThirdParty(t))
+}
+
+func TestWithThePlugin(t *testing.T) {
+	dir, results := build(t, map[string]string{
+		"network": ``,
+		"mixed":   placed + `"execution": "local"`,
+		"routes":  routes,
+		"toml":    routes + `, "workerConfig": ` + asWindowsSavesIt(t, "wrangler.toml"),
+		"solo":    `"environment": "solo", "execution": "local", "kvExecution": {"KV": "local"}`,
+	})
+	for name, result := range results {
+		require.Empty(t, result.Error, name)
+	}
+	t.Run("output", func(t *testing.T) { checkOutput(t, dir, results) })
+
+	deployed := harness.StartNode(t, ".", "deployed.js")
+	site := harness.ServePackage(t)
+	site.Handle("/builds/", http.StripPrefix("/builds", http.FileServer(http.Dir(dir))))
+	page := harness.Chromium(t, site.URL)
+	thirdParty := serveThirdParty(t)
+	setting := func(bundler string) map[string]string {
+		return map[string]string{"bundler": bundler, "deployed": deployed.URL, "thirdParty": thirdParty}
+	}
+
+	for _, bundler := range bundlers {
+		t.Run(bundler, func(t *testing.T) {
+			for _, suite := range []string{"dispatch", "scope", "cookies"} {
+				harness.RunSuite(t, page, "host/"+suite+".js", setting(bundler))
+			}
+		})
+	}
+	harness.RunSuite(t, page, "host/remote.js", setting("vite"))
+	harness.RunSuite(t, page, "host/libraries.js", setting("vite"))
+
+	t.Run("a login survives a reload and ends at logout", func(t *testing.T) {
+		for _, step := range []string{"logIn", "logOut", "stayLoggedOut"} {
+			harness.Call[any](t, page, "host/cookies.js", step, setting("vite"))
+			page.Reload(t)
+		}
+	})
+	t.Run("local routes work while the deployed Worker is down", func(t *testing.T) {
+		deployed.Stop()
+		harness.Call[any](t, page, "host/dispatch.js", "whileDown", setting("vite"))
+	})
+}

@@ -1,0 +1,6 @@
+export default {
+  worker: "worker.js",
+  workerConfig: "wrangler.toml",
+  execution: "local",
+  kvExecution: { KV: "local" },
+};
