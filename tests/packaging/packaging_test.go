@@ -165,7 +165,7 @@ func addPlatforms(t *testing.T, kvwasm string) {
 	// The platforms are added to a blank page, so that it is `cap sync` which brings the wasm.
 	harness.Run(t, example, "sh", "-c", "mkdir dist && touch dist/index.html")
 	capacitor("add", "android")
-	capacitor("add", "ios", "--packagemanager", "SPM")
+	capacitor("add", "ios")
 	harness.Run(t, example, tool("vite"), "build")
 	capacitor("sync")
 
