@@ -3,13 +3,13 @@
 export type Fetch = (input: RequestInfo | URL, init?: RequestInit) => Promise<Response>;
 
 /**
- * A request on its way. It is not a `Request`, which cannot change its URL without turning
- * its body into a stream, and which costs more to make than all the rest of the host.
+ * A request on its way. It is not a `Request`, which is slow to make and cannot change
+ * its URL without turning its body into a stream.
  */
 export interface Call {
   url: URL;
   method: string;
-  headers: Headers;
+  headers: HeadersInit | undefined;
   body: BodyInit | null;
   /** The caller gave a stream, which fetch never sends twice. */
   streamed: boolean;
@@ -25,7 +25,7 @@ export function toCall(url: URL, input: RequestInfo | URL, init?: RequestInit): 
   return {
     url,
     method,
-    headers: new Headers(headers),
+    headers,
     body: body ?? inherited?.body ?? null,
     streamed: init?.body instanceof ReadableStream && !(init instanceof Request),
     options,

@@ -22,11 +22,12 @@ async function collect(stream: ReadableStream, signal?: AbortSignal | null): Pro
 export function remoteSender(fetch: Fetch, base: URL, remote: RemoteOptions = {}) {
   const origin = secureOrigin(remote.origin ?? base.origin);
   return async (call: Call): Promise<Response> => {
-    if (remote.getToken && !call.headers.has("authorization")) {
+    const headers = new Headers(call.headers);
+    if (remote.getToken && !headers.has("authorization")) {
       const token = await unlessAborted(call.options.signal, async () => remote.getToken?.());
-      if (token) call.headers.set("authorization", `Bearer ${token}`);
+      if (token) headers.set("authorization", `Bearer ${token}`);
     }
-    return send(fetch, call, moveTo(origin, call.url));
+    return send(fetch, { ...call, headers }, moveTo(origin, call.url));
   };
 }
 

@@ -43,7 +43,7 @@ function redirected(call: Call, status: number, location: string, address: Worke
   if (call.redirects === MAX_REDIRECTS) throw refuse(`there have been ${MAX_REDIRECTS} already`);
   if (call.streamed && status !== 303) throw refuse("a streamed body cannot be sent again");
 
-  const next = { ...call, url, redirects: call.redirects + 1 };
+  const next = { ...call, url, headers: new Headers(call.headers), redirects: call.redirects + 1 };
   if (!staysHome) next.headers.delete("authorization");
 
   const method = call.method.toUpperCase();

@@ -3,7 +3,7 @@ import { abortable, discard, unlessAborted } from "./abort.js";
 import { moveTo } from "./address.js";
 import type { Call } from "./call.js";
 import type { CookieJar } from "./cookies.js";
-import { WorkerRequest, WorkerResponse } from "./messages.js";
+import { release, WorkerRequest } from "./messages.js";
 
 export interface Worker {
   fetch(request: Request, env: object, ctx: object): unknown;
@@ -58,7 +58,5 @@ function forPage(response: Response, method: string, signal: AbortSignal | null 
     discard(response.body);
     return new Response(null, response);
   }
-  // The page's own class leaves Set-Cookie out. Wrapping costs a stream, so it is done only where needed.
-  const ready = !signal && !(response instanceof WorkerResponse);
-  return ready ? response : new Response(abortable(signal, response.body), response);
+  return signal ? new Response(abortable(signal, response.body), response) : release(response);
 }

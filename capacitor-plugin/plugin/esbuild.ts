@@ -1,7 +1,7 @@
 // kvwasm/esbuild.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Plugin, PluginBuild } from "esbuild";
+import type { Message, Plugin, PluginBuild } from "esbuild";
 import { DIST, HOST_MODULE, plan } from "./plugin.js";
 import type { WorkersCapacitorPluginOptions } from "./types.js";
 
@@ -28,10 +28,16 @@ function supplyHost(build: PluginBuild, options: WorkersCapacitorPluginOptions):
   // At the start, so that a bad policy fails the build whatever the app imports.
   build.onStart(async () => {
     module = undefined;
-    const { report, warning, generate } = await plan(options, absWorkingDir, (file) => files.add(file));
-    if (!["warning", "error", "silent"].includes(logLevel)) console.info(report);
-    module = await generate();
-    return { warnings: warning ? [{ text: warning }] : [] };
+    try {
+      const { report, warning, generate } = await plan(options, absWorkingDir, (file) => files.add(file));
+      if (!["warning", "error", "silent"].includes(logLevel)) console.info(report);
+      module = await generate();
+      return { warnings: warning ? [{ text: warning }] : [] };
+    } catch (error) {
+      // Returned, not thrown, or esbuild would bury the message under a stack trace.
+      const { errors, message } = error as Error & { errors?: Message[] };
+      return { errors: errors ?? [{ text: message }] };
+    }
   });
 
   build.onResolve({ filter: new RegExp(`^${HOST_MODULE}$`) }, () => ({ path: "host", namespace }));

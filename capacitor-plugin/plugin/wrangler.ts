@@ -10,6 +10,9 @@ export interface Project {
 }
 
 export async function readProject(path: string): Promise<Project> {
+  // Wrangler takes a file with any other ending for an empty one, in which no binding would keep a route remote.
+  if (!/\.(toml|jsonc?)$/.test(path))
+    throw new Error(`Cannot read ${path}: its name must end in .json, .jsonc or .toml.`);
   const wrangler = await import("wrangler");
   try {
     const config = await wrangler.unstable_readConfig({ config: path }, { hideWarnings: true });

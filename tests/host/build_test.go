@@ -70,6 +70,7 @@ func TestBadOptionsFailTheBuild(t *testing.T) {
 		"another execution":    {`"execution": "device"`, "not 'device'"},
 		"a misspelt option":    {`"executon": "local"`, "not 'executon'"},
 		"no Wrangler file":     {local + `"workerConfig": "absent.toml"`, "absent.toml"},
+		"another kind of file": {local + `"workerConfig": "worker.js"`, "must end in .json, .jsonc or .toml"},
 		"a broken file":        {local + `"workerConfig": ` + write(t, "wrangler.toml", "name = \"a\"\nmain = \n"), "wrangler.toml, line 2"},
 		"no Worker file":       {routes + `, "worker": "absent.js"`, "absent.js"},
 		"no default export":    {routes + `, "worker": ` + write(t, "worker.js", "export const a = 1"), `"default"`},

@@ -12,6 +12,15 @@ export default {
   "Request keeps Cookie and Origin, as in workerd": likeWorkerd("requests"),
   "Response keeps Set-Cookie, as in workerd": likeWorkerd("responses"),
 
+  "the page sees the headers as the Worker left them": (setting) =>
+    withBuild(setting, "solo", async () => {
+      for (const init of [{}, { signal: new AbortController().signal }]) {
+        const response = await fetch("/api/platform/edited", init);
+        assert.isNull(response.clone().headers.get("Cache-Control"));
+        assert.equal((await response.blob()).type, "application/json");
+      }
+    }),
+
   "the Worker does not look like a page, and has its environment's `define`": (setting) =>
     withBuild(setting, "solo", async () => {
       assert.deepEqual(await json("/api/platform/globals"), ["undefined", "undefined", "workerd", "solo"]);

@@ -38,11 +38,17 @@ export default new Hono()
       new Response(first().body, first()),
       new self.Response("other", changed),
       Response.json({ a: 1 }, { headers }),
-      Response.redirect("https://example.com/", 307),
+      Response.redirect("https://example.com/", 307).clone(),
       new Response("", { status: 204 }),
     ];
     const describe = async (r) => [r instanceof Response, r.status, [...r.headers], await r.text()];
     return c.json(await Promise.all(responses.map(describe)));
+  })
+  .get("/edited", () => {
+    const response = new Response("{}", { headers: { "Cache-Control": "no-store" } });
+    response.headers.delete("Cache-Control");
+    response.headers.set("Content-Type", "application/json");
+    return response;
   })
   .get("/globals", async (c) => {
     await new Promise((resolve) => globalThis.setTimeout(resolve));
