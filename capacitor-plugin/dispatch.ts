@@ -13,16 +13,26 @@ export interface Route {
 /** The first route that matches decides. What none matches is remote. */
 export function dispatch(routes: readonly Route[], method: string, pathname: string): Place {
   const segments = segmentsOf(pathname);
+  const verb = method.toUpperCase();
   const route = routes.find(
-    (route) => allows(route.method, method.toUpperCase()) && matches(segmentsOf(route.path), segments),
+    (route) => allows(route.method, verb) && matches(segmentsOf(route.path), segments),
   );
   return route?.place ?? "remote";
 }
 
-/** Whether `pathname` is `base` or lies below it. */
+/** Whether every request that matches `narrow` also matches `wide`. */
+export function covers(wide: Route, narrow: Route): boolean {
+  // A wildcard's own path is the shortest that it matches, and only another wildcard matches the rest.
+  if (narrow.path.endsWith("/*") && !wide.path.endsWith("/*")) return false;
+  const shortest = segmentsOf(narrow.path.replace(/\/\*$/, ""));
+  return allows(wide.method, narrow.method ?? "") && matches(segmentsOf(wide.path), shortest);
+}
+
+/** Whether `pathname` is `base`, which has no final slash, or lies below it. */
 export function isWithin(base: string, pathname: string): boolean {
+  if (pathname.startsWith(`${base}/`)) return true; // The usual case, with no decoding.
   const segments = segmentsOf(pathname);
-  return segmentsOf(base.replace(/\/$/, "")).every((segment, i) => segment === segments[i]);
+  return segmentsOf(base).every((segment, i) => segment === segments[i]);
 }
 
 // Routers answer HEAD with their GET handler, so the two must read the same store.

@@ -25,7 +25,8 @@ export function isHTTP(url: URL): boolean {
 
 export class WorkerAddress {
   readonly base: URL;
-  private readonly origins: string[];
+  private readonly path: string;
+  private readonly roots: string[];
 
   constructor(baseURL: string | URL) {
     const base = parseURL(baseURL);
@@ -35,11 +36,13 @@ export class WorkerAddress {
       );
     }
     this.base = base;
-    this.origins = [base.origin, originOf(globalThis.location ?? base), "capacitor://localhost"];
+    const origins = [originOf(globalThis.location ?? base), base.origin, "capacitor://localhost"];
+    this.roots = origins.map((origin) => `${origin}/`);
+    this.path = base.pathname.replace(/\/$/, "");
   }
 
-  owns(url: URL): boolean {
-    return this.origins.includes(originOf(url)) && isWithin(this.base.pathname, url.pathname);
+  owns({ href, pathname }: URL): boolean {
+    return this.roots.some((root) => href.startsWith(root)) && isWithin(this.path, pathname);
   }
 
   /** Resolves fetch's first argument as fetch would, and returns the URL if it is the Worker's. */

@@ -22,8 +22,11 @@ export function createScope(env: object, network: Fetch, waitUntil: (work: unkno
     cloudflareWorkers: {
       env,
       waitUntil,
-      WorkerEntrypoint: Entrypoint,
-      DurableObject: class extends Entrypoint {},
+      WorkerEntrypoint,
+      // Only the deployed Worker makes these, but the module that extends them has to load.
+      DurableObject: class {},
+      WorkflowEntrypoint: class {},
+      RpcTarget: class {},
     },
   };
 }
@@ -42,7 +45,7 @@ const emptyCache = {
   delete: async () => false,
 };
 
-class Entrypoint {
+class WorkerEntrypoint {
   constructor(
     readonly ctx: object,
     readonly env: object,

@@ -68,7 +68,8 @@ const cloudflareWorkers: Plugin = {
   setup(build) {
     build.onResolve({ filter: /^cloudflare:workers$/ }, () => ({ path: "workers", namespace: "cloudflare" }));
     build.onLoad({ filter: /^workers$/, namespace: "cloudflare" }, () => ({
-      contents: "export const { env, waitUntil, WorkerEntrypoint, DurableObject } = __workers;",
+      contents:
+        "export const { env, waitUntil, WorkerEntrypoint, DurableObject, WorkflowEntrypoint, RpcTarget } = __workers;",
     }));
   },
 };

@@ -40,7 +40,7 @@ import { hostBundled } from ${JSON.stringify(resolve(DIST, "bundled.js"))};
 export const workersCapacitor = (options) => hostBundled(options, ${JSON.stringify(policy.manifest)}, ${evaluate});
 `;
   async function generate() {
-    if (!policy.runsLocally) return { code: host("undefined") };
+    if (!policy.manifest.routes.length) return { code: host("undefined") };
     const { code, map } = await bundleWorker(resolve(root, options.worker), project.compile, watch);
     return { code: code + host(EVALUATE), map };
   }

@@ -1,62 +1,46 @@
 // Turns `execution`, `kvExecution` and the Wrangler file's bindings into routes with a place each.
-import type { Route } from "../dispatch.js";
+import { covers, type Route } from "../dispatch.js";
 import type { Manifest } from "../host/bundled.js";
 import type { RouteRule, WorkersCapacitorPluginOptions } from "./types.js";
 
 export interface Policy {
+  /** It has no routes when none can run on the device. */
   manifest: Manifest;
-  runsLocally: boolean;
   /** A line for each route: where it runs, and why. */
   report: string;
   warning?: string;
 }
 
+interface Decision extends Route {
+  why: string;
+}
+
 export const KV = "kv_namespace";
 const VARS = ["plain_text", "json"];
 
+const NO_MANIFEST: Manifest = { routes: [], localKV: [], serverBindings: [] };
+const UNLISTED: Decision = { path: "anything else", place: "remote", why: "is not listed" };
+
+/** `bindings` maps each name in the Wrangler file to its type. */
 export function decide(options: WorkersCapacitorPluginOptions, bindings: Map<string, string>): Policy {
   const { execution = "network", kvExecution = {} } = options;
   const localKV = Object.keys(kvExecution).filter((name) => kvExecution[name] === "local");
   if (execution === "network") {
-    return allRemote(
-      'kvwasm: every request goes to the deployed Worker, as execution is "network".',
-      localKV.length > 0,
-      localKV,
-    );
+    const report = 'kvwasm: every request goes to the deployed Worker, as execution is "network".';
+    return { manifest: NO_MANIFEST, report, warning: localKV.length ? cure(localKV) : undefined };
   }
 
   checkKV(Object.keys(kvExecution), bindings);
   const serverBindings = [...bindings]
     .filter(([name, type]) => !VARS.includes(type) && !localKV.includes(name))
     .map(([name]) => name);
-  const describe = (name: string) =>
-    `${name} (${bindings.get(name) === KV ? "remote KV" : bindings.get(name)})`;
-
   const rules = execution === "local" ? [{ path: "/*" }] : execution;
-  const routes = rules.map((rule: RouteRule): Route & { why: string } => {
-    const used = usedBy(rule, bindings);
-    const needs = serverBindings.filter((name) => used.includes(name));
-    const route = { path: rule.path, method: rule.method?.toUpperCase() };
-    if (needs.length) {
-      const verb = rule.bindings ? "uses" : "lists no bindings, so it may use";
-      return { ...route, place: "remote", why: `${verb} ${needs.map(describe).join(", ")}` };
-    }
-    const kv = localKV.filter((name) => used.includes(name));
-    return {
-      ...route,
-      place: "local",
-      why: kv.length ? `uses only local KV: ${kv.join(", ")}` : "uses no bindings",
-    };
-  });
+  const routes = narrowestFirst(rules.map((rule) => place(rule, bindings, serverBindings)));
 
-  const report = table(
-    execution === "local"
-      ? routes
-      : [...routes, { path: "anything else", place: "remote", why: "is not listed" }],
-  );
-  if (!routes.some(({ place }) => place === "local")) return allRemote(report, true, localKV);
-  const manifest = { routes: routes.map(({ why, ...route }) => route), localKV, serverBindings };
-  return { manifest, runsLocally: true, report };
+  const report = table(execution === "local" ? routes : [...routes, UNLISTED]);
+  if (routes.every(({ place }) => place === "remote"))
+    return { manifest: NO_MANIFEST, report, warning: cure(localKV) };
+  return { manifest: { routes: routes.map(({ why, ...route }) => route), localKV, serverBindings }, report };
 }
 
 function checkKV(placed: string[], bindings: Map<string, string>): void {
@@ -72,26 +56,51 @@ function checkKV(placed: string[], bindings: Map<string, string>): void {
   if (faults.length) throw new Error(faults.join("\n"));
 }
 
-function usedBy(rule: RouteRule, bindings: Map<string, string>): readonly string[] {
+function place(rule: RouteRule, bindings: Map<string, string>, serverBindings: string[]): Decision {
   const used = rule.bindings ?? [...bindings.keys()];
-  const unknown = used.filter((name) => !bindings.has(name));
-  if (unknown.length) {
-    throw new Error(
-      `The route ${rule.path} lists ${unknown.join(", ")}, which the Wrangler file does not bind.`,
-    );
+  const unknown = used.find((name) => !bindings.has(name));
+  if (unknown !== undefined)
+    throw new Error(`The route ${rule.path} lists ${unknown}, which the Wrangler file does not bind.`);
+
+  const route = { path: rule.path, method: rule.method?.toUpperCase() };
+  const needs = used
+    .filter((name) => serverBindings.includes(name))
+    .map((name) => `${name} (${bindings.get(name) === KV ? "remote KV" : bindings.get(name)})`);
+  if (needs.length) {
+    const verb = rule.bindings ? "uses" : "lists no bindings, so it may use";
+    return { ...route, place: "remote", why: `${verb} ${needs.join(", ")}` };
   }
-  return used;
+  const kv = used.filter((name) => bindings.get(name) === KV);
+  return {
+    ...route,
+    place: "local",
+    why: kv.length ? `uses only local KV: ${kv.join(", ")}` : "uses no bindings",
+  };
 }
 
-function allRemote(report: string, surprising: boolean, [name = "KV"]: string[]): Policy {
-  const warning =
-    "No route can run on the device, so every request goes to the deployed Worker. " +
-    `List the routes that use only local KV, with their bindings: execution: [{ path: "/api/notes/*", bindings: ["${name}"] }]`;
-  const manifest = { routes: [], localKV: [], serverBindings: [] };
-  return { manifest, runsLocally: false, report, warning: surprising ? warning : undefined };
+/** The first match decides, so a route goes ahead of any that would hide it altogether. */
+function narrowestFirst(routes: Decision[]): Decision[] {
+  const ordered: Decision[] = [];
+  for (const route of routes) {
+    const wider = ordered.find((earlier) => covers(earlier, route));
+    if (wider && covers(route, wider) && wider.place !== route.place) {
+      throw new Error(
+        `The route ${route.path} is listed twice: once it ${wider.why}, and once it ${route.why}.`,
+      );
+    }
+    ordered.splice(wider ? ordered.indexOf(wider) : ordered.length, 0, route);
+  }
+  return ordered;
 }
 
-function table(routes: (Route & { why: string })[]): string {
+function cure([name = "KV"]: string[]): string {
+  return (
+    "No route can run on the device, so every request goes to the deployed Worker. List the routes that " +
+    `use only local KV, with their bindings: execution: [{ path: "/api/notes/*", bindings: ["${name}"] }]`
+  );
+}
+
+function table(routes: Decision[]): string {
   const names = routes.map(({ method, path }) => (method ? `${method} ${path}` : path));
   const width = Math.max(...names.map((name) => name.length));
   const rows = routes.map(({ place, why }, i) => `  ${names[i].padEnd(width)}  ${place.padEnd(6)}  ${why}`);

@@ -62,6 +62,7 @@ func TestBadOptionsFailTheBuild(t *testing.T) {
 		"another env's KV":     {local + placed + `"environment": "solo"`, "names TEAM"},
 		"an unknown env":       {local + placed + `"environment": "staging"`, `"staging"`},
 		"an unknown binding":   {route(`"path": "/api", "bindings": ["KV", "TYPO"]`), "lists TYPO"},
+		"a route listed twice": {route(`"path": "/api/:a", "bindings": ["KV"]}, {"path": "/api/:b", "bindings": ["DB"]`), "once it uses DB"},
 		"a misspelt field":     {route(`"path": "/api", "binding": ["KV"]`), "not 'binding'"},
 		"a relative path":      {route(`"path": "api/notes"`), "not 'api/notes'"},
 		"an inner wildcard":    {route(`"path": "/api/*/notes"`), "not '/api/*/notes'"},
@@ -94,17 +95,18 @@ func asWindowsSavesIt(t *testing.T, name string) string {
 }
 
 const routesReport = `kvwasm: where each route runs
-  /api/local/secret  remote  uses TEAM (remote KV)
-  /api/local/*       local   uses only local KV: KV
-  GET /api/read      local   uses only local KV: KV
-  PUT /api/item/:id  local   uses only local KV: KV
-  /api/café          local   uses only local KV: KV
-  /api/nothing       local   uses no bindings
-  /api/team/*        remote  uses TEAM (remote KV)
-  /api/files         remote  uses FILES (r2_bucket)
-  /api/sql           remote  uses DB (d1)
-  /api/all           remote  lists no bindings, so it may use TEAM (remote KV), FILES (r2_bucket), DB (d1)
-  anything else      remote  is not listed
+  /api/local/secret     remote  uses TEAM (remote KV)
+  /api/local/*          local   uses only local KV: KV
+  GET /api/read         local   uses only local KV: KV
+  PUT /api/item/:id     local   uses only local KV: KV
+  /api/café             local   uses only local KV: KV
+  /api/nothing          local   uses no bindings
+  /api/team/:id/mine/*  local   uses only local KV: KV
+  /api/team/*           remote  uses TEAM (remote KV)
+  /api/files            remote  uses FILES (r2_bucket)
+  /api/sql              remote  uses DB (d1)
+  /api/all              remote  lists no bindings, so it may use TEAM (remote KV), FILES (r2_bucket), DB (d1)
+  anything else         remote  is not listed
 `
 
 const cure = `No route can run on the device, so every request goes to the deployed Worker. List the routes`

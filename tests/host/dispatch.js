@@ -23,6 +23,7 @@ const ROWS = [
   ["routes", "PUT /api/item/7/more", ["KV"], ["cloud KV"]],
   ["routes", "PUT /api/café", ["KV"], ["device KV"]],
   ["routes", "PUT /api/team", ["KV", "TEAM"], ["cloud KV", "cloud TEAM"]],
+  ["routes", "PUT /api/team/7/mine", ["KV"], ["device KV"]],
   ["routes", "PUT /api/files", ["KV", "FILES"], ["cloud KV", "cloud FILES"]],
   ["routes", "PUT /api/sql", ["KV"], ["cloud KV"]],
   ["routes", "PUT /api/all", ["KV"], ["cloud KV"]],

@@ -15,7 +15,6 @@ import (
 const placed = `"kvExecution": {"KV": "local", "TEAM": "remote"}, `
 
 const routes = placed + `"execution": [
-	{"path": "/api/local/secret", "bindings": ["TEAM"]},
 	{"path": "/api/local/*", "bindings": ["KV", "PLACE", "SETTINGS"]},
 	{"path": "/api/read", "method": "GET", "bindings": ["KV"]},
 	{"path": "/api/item/:id", "method": "put", "bindings": ["KV"]},
@@ -24,7 +23,9 @@ const routes = placed + `"execution": [
 	{"path": "/api/team/*", "bindings": ["KV", "TEAM"]},
 	{"path": "/api/files", "bindings": ["KV", "FILES"]},
 	{"path": "/api/sql", "bindings": ["KV", "DB"]},
-	{"path": "/api/all"}
+	{"path": "/api/all"},
+	{"path": "/api/local/secret", "bindings": ["TEAM"]},
+	{"path": "/api/team/:id/mine/*", "bindings": ["KV"]}
 ]`
 
 // serveThirdParty starts an origin that is neither the app's nor the Worker's.

@@ -1,5 +1,5 @@
 // The Worker of the host's tests. It runs both in the page and in workerd.
-import { DurableObject, WorkerEntrypoint } from "cloudflare:workers";
+import { DurableObject, RpcTarget, WorkerEntrypoint, WorkflowEntrypoint } from "cloudflare:workers";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
 import libraries from "./libraries.js";
@@ -29,6 +29,8 @@ const app = new Hono()
   });
 
 export class Room extends DurableObject {}
+export class Job extends WorkflowEntrypoint {}
+export class Handle extends RpcTarget {}
 
 export default class extends WorkerEntrypoint {
   fetch(request) {
