@@ -2,6 +2,7 @@ import { workersCapacitorPlugin } from "kvwasm/vite";
 import { defineConfig } from "vite";
 
 export default defineConfig({
+  build: { target: ["safari15", "chrome105"] },
   plugins: [
     workersCapacitorPlugin({
       worker: "worker/index.ts",

@@ -6,24 +6,46 @@ type Signal = AbortSignal | null | undefined;
 export function unlessAborted<T>(signal: Signal, work: () => Promise<T>): Promise<T> {
   if (!signal) return work();
   return new Promise((resolve, reject) => {
-    // Signals have no reason before iOS 15.4.
-    const abort = () => reject(signal.reason ?? new DOMException("The request was aborted.", "AbortError"));
-    if (signal.aborted) return abort();
-    signal.addEventListener("abort", abort);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", abort));
+    const forget = onAbort(signal, reject);
+    if (!signal.aborted) work().then(resolve, reject).finally(forget);
   });
 }
 
 /** If `body` is a stream, an abort fails its reader and cancels its source. */
 export function abortable(signal: Signal, body: BodyInit | null): BodyInit | null {
-  return signal && body instanceof ReadableStream
-    ? body.pipeThrough(new TransformStream(), { signal })
-    : body;
+  if (!signal || !(body instanceof ReadableStream)) return body;
+  // Not pipeThrough, whose signal WebKit ignores while it waits for a chunk.
+  const source = body.getReader();
+  return new ReadableStream(
+    {
+      start(controller) {
+        const forget = onAbort(signal, (reason) => {
+          controller.error(reason);
+          source.cancel(reason).catch(() => {});
+        });
+        source.closed.then(forget, forget);
+      },
+      async pull(controller) {
+        const { done, value } = await source.read();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: (reason) => source.cancel(reason),
+    },
+    { highWaterMark: 0 },
+  );
 }
 
 /** Tells the source of a body that nobody will read it. */
 export function discard(body: BodyInit | null): void {
   if (body instanceof ReadableStream) body.cancel().catch(() => {});
+}
+
+/** Calls `listener` on an abort, past or future. Returns a function that stops listening. */
+function onAbort(signal: AbortSignal, listener: (reason: unknown) => void): () => void {
+  // Signals have no reason before iOS 15.4.
+  const abort = () => listener(signal.reason ?? new DOMException("The request was aborted.", "AbortError"));
+  if (signal.aborted) abort();
+  else signal.addEventListener("abort", abort);
+  return () => signal.removeEventListener("abort", abort);
 }

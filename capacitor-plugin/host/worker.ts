@@ -4,6 +4,7 @@ import { moveTo } from "./address.js";
 import type { Call } from "./call.js";
 import type { CookieJar } from "./cookies.js";
 import { release, WorkerRequest } from "./messages.js";
+import { multipart } from "./multipart.js";
 
 export interface Worker {
   fetch(request: Request, env: object, ctx: object): unknown;
@@ -36,7 +37,7 @@ export function localRunner({ worker, env, base: { origin, host }, cookies, wait
         method,
         headers,
         signal,
-        body: abortable(signal, body),
+        body: body instanceof FormData ? multipart(body) : abortable(signal, body),
       });
       request.headers.set("host", host);
       request.headers.set("origin", origin);

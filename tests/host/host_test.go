@@ -4,6 +4,7 @@ package host
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"testing"
 
@@ -39,7 +40,9 @@ func serveThirdParty(t *testing.T) string {
 }
 
 func TestWithoutThePlugin(t *testing.T) {
-	page := harness.Chromium(t, harness.ServePackage(t).URL)
+	site := harness.ServePackage(t)
+	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
+	page := harness.Chromium(t, site.URL)
 	harness.RunSuite(t, page, "host/plain.js")
 	harness.RunSuite(t, page, "host/redirects.js", serveThirdParty(t))
 }

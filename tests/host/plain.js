@@ -120,16 +120,24 @@ export default {
       },
     ),
 
-  "a form keeps its boundary": () =>
-    withWorker(
-      async (request) => new Response((await request.formData()).get("file")),
+  async "a form arrives as the browser would send it"() {
+    const body = new FormData();
+    body.append('a"\r\nX: y\n', "é\nb\r");
+    body.append("file", new File(["one\ntwo"], 'a "ü"\n.txt', { type: "text/plain" }));
+    body.append("file", new Blob([]));
+    const sent = await text("/echo", { method: "POST", body });
+    const withoutBoundary = (form) => form.replaceAll(form.split("\r\n")[0], "--");
+
+    await withWorker(
+      async (request) =>
+        Response.json([await request.clone().text(), (await request.formData()).getAll("file").length]),
       async () => {
-        const body = new FormData();
-        body.set("file", new Blob(["content"]));
-        assert.equal(await text("/api", { method: "POST", body }), "content");
-        assert.equal(await text(new Request("/api", { method: "POST", body })), "content");
+        const [seen, files] = JSON.parse(await text("/api", { method: "POST", body }));
+        assert.equal(withoutBoundary(seen), withoutBoundary(sent));
+        assert.equal(files, 2);
       },
-    ),
+    );
+  },
 
   "a response has its URL, and no body for HEAD": () =>
     withWorker(echoURL, async () => {
@@ -212,6 +220,15 @@ export default {
       },
     );
   },
+
+  "an abort fails a body that has not been read": () =>
+    withWorker(echoURL, async () => {
+      const controller = new AbortController();
+      const response = await fetch("/api", { signal: controller.signal });
+      await pause();
+      controller.abort();
+      assert.equal((await failure(response.text())).name, "AbortError");
+    }),
 
   async "drain awaits waitUntil work, and failures are reported"() {
     const events = [];
