@@ -3,6 +3,9 @@ import { build } from "esbuild";
 import { Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
 
+// The project's .env is Vite's. Wrangler would take it for the Worker's secrets.
+process.env.CLOUDFLARE_LOAD_DEV_VARS_FROM_DOT_ENV = "false";
+
 /** Resolves to the Worker's origin. Its stores are empty, and last as long as the process. */
 export async function deploy(wranglerFile) {
   const { main, define, workerOptions } = unstable_getMiniflareWorkerOptions(wranglerFile);

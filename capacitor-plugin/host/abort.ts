@@ -36,6 +36,16 @@ export function abortable(signal: Signal, body: BodyInit | null): BodyInit | nul
   );
 }
 
+/** A copy of `response` whose body fails on an abort, as one from the network does. */
+export function abortableResponse(signal: AbortSignal, response: Response): Response {
+  const copy = new Response(abortable(signal, response.body), response);
+  // Left alone, these would turn the abort's reason into a TypeError.
+  for (const read of ["arrayBuffer", "blob", "formData", "json", "text"] as const) {
+    copy[read] = () => unlessAborted(signal, () => Response.prototype[read].call(copy));
+  }
+  return copy;
+}
+
 /** Tells the source of a body that nobody will read it. */
 export function discard(body: BodyInit | null): void {
   if (body instanceof ReadableStream) body.cancel().catch(() => {});

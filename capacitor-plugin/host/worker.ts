@@ -1,5 +1,5 @@
 // One request to the Worker on the device, with the part that a browser and workerd would play.
-import { abortable, discard, unlessAborted } from "./abort.js";
+import { abortable, abortableResponse, discard, unlessAborted } from "./abort.js";
 import { moveTo } from "./address.js";
 import type { Call } from "./call.js";
 import type { CookieJar } from "./cookies.js";
@@ -59,5 +59,5 @@ function forPage(response: Response, method: string, signal: AbortSignal | null 
     discard(response.body);
     return new Response(null, response);
   }
-  return signal ? new Response(abortable(signal, response.body), response) : release(response);
+  return signal ? abortableResponse(signal, response) : release(response);
 }
