@@ -41,6 +41,7 @@ type words struct {
 	position kvcore.Position
 	body     struct{ valueBytes, lastSum uint32 }
 	counts   [3]int32
+	args     [6]int32 // of a host function
 }
 
 type slice struct{ address, length int32 }

@@ -14,9 +14,9 @@ import (
 // host is kvcore.Storage over the functions of web/host.ts. Those that touch
 // the Storage return a negative number if it throws.
 type host struct {
-	scan, load, set, remove js.Value
-	read, append, pull      js.Value
-	emit, forget, now       js.Value
+	scan, load, set, remove function
+	read, append, pull      function
+	emit, forget, now       function
 
 	rests  []byte
 	sizes  []int32
@@ -26,13 +26,23 @@ type host struct {
 }
 
 func newHost(functions js.Value) *host {
-	f := functions.Get
+	f := func(name string) function { return function(functions.Get(name)) }
 	return &host{
 		scan: f("scan"), load: f("load"), set: f("set"), remove: f("remove"),
 		read: f("read"), append: f("append"), pull: f("pull"),
 		emit: f("emit"), forget: f("forget"), now: f("now"),
 		pulled: make([]int32, 1),
 	}
+}
+
+// A function takes its arguments from shared memory, which is quicker than from Invoke.
+type function js.Value
+
+func (f function) call(args ...int) int {
+	for i, arg := range args {
+		shared.words.args[i] = int32(arg)
+	}
+	return int(js.Value(f).Invoke().Float())
 }
 
 // A hostError refers to what the Storage threw, so that the caller gets the same object.
@@ -46,8 +56,7 @@ func (e *hostError) Error() string { return "the Storage threw" }
 func (e *hostError) Is(target error) bool { return e.quota && target == kvcore.ErrQuota }
 
 // checked takes a failure apart: it is minus twice the reference, less one for the quota.
-func checked(result js.Value) (int, error) {
-	n := result.Int()
+func checked(n int) (int, error) {
 	if n < 0 {
 		return 0, &hostError{ref: -n / 2, quota: n%2 != 0}
 	}
@@ -55,7 +64,7 @@ func checked(result js.Value) (int, error) {
 }
 
 func (h *host) Scan(prefix []byte) ([]byte, error) {
-	ref, err := checked(h.scan.Invoke(address(prefix), len(prefix)))
+	ref, err := checked(h.scan.call(address(prefix), len(prefix)))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +81,7 @@ func (h *host) Scan(prefix []byte) ([]byte, error) {
 func (h *host) Load(keys *kvcore.Keys, peek int) ([]kvcore.Item, error) {
 	count := keys.Len()
 	h.sizes, h.items, h.heads = sized(h.sizes, count), sized(h.items, count), sized(h.heads, count*peek)
-	first, err := checked(h.load.Invoke(address(keys.Joined()), len(keys.Joined()), count, address(h.sizes), address(h.heads), peek))
+	first, err := checked(h.load.call(address(keys.Joined()), len(keys.Joined()), count, address(h.sizes), address(h.heads), peek))
 	if err != nil {
 		return nil, err
 	}
@@ -94,31 +103,31 @@ func sized[T any](buffer []T, length int) []T {
 }
 
 func (h *host) Set(key, head []byte, rest kvcore.Item) error {
-	_, err := checked(h.set.Invoke(address(key), len(key), address(head), len(head), rest.Ref))
+	_, err := checked(h.set.call(address(key), len(key), address(head), len(head), rest.Ref))
 	return err
 }
 
 func (h *host) Remove(keys *kvcore.Keys) error {
-	_, err := checked(h.remove.Invoke(address(keys.Joined()), len(keys.Joined()), keys.Len()))
+	_, err := checked(h.remove.call(address(keys.Joined()), len(keys.Joined()), keys.Len()))
 	return err
 }
 
 func (h *host) Read(item kvcore.Item, offset int, p []byte) {
-	h.read.Invoke(item.Ref, offset, address(p), len(p))
+	h.read.call(item.Ref, offset, address(p), len(p))
 }
 
 func (h *host) Append(item kvcore.Item, p []byte) kvcore.Item {
-	return kvcore.Item{Ref: h.append.Invoke(item.Ref, address(p), len(p)).Int(), Size: item.Size + len(p)}
+	return kvcore.Item{Ref: h.append.call(item.Ref, address(p), len(p)), Size: item.Size + len(p)}
 }
 
 // forgetUndone keeps a batch that failed, and was taken back, from those who listen for changes.
 func (h *host) forgetUndone(err error) {
 	if !errors.Is(err, kvcore.ErrNotUndone) {
-		h.forget.Invoke()
+		h.forget.call()
 	}
 }
 
-func (h *host) unixMilli() int64 { return int64(h.now.Invoke().Float()) }
+func (h *host) unixMilli() int64 { return int64(js.Value(h.now).Invoke().Float()) }
 
 // held reads bytes that JavaScript holds, or a string as UTF-8.
 type held struct {
@@ -131,7 +140,7 @@ func (r *held) Read(p []byte) (int, error) {
 	if r.offset < 0 {
 		return 0, io.EOF
 	}
-	n := r.host.pull.Invoke(r.ref, r.offset, address(p), len(p), address(r.host.pulled)).Int()
+	n := r.host.pull.call(r.ref, r.offset, address(p), len(p), address(r.host.pulled))
 	switch r.offset = int(r.host.pulled[0]); {
 	case r.offset < 0:
 		return n, io.EOF

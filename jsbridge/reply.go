@@ -66,7 +66,7 @@ func (r *reply) Write(p []byte) (int, error) {
 
 func (r *reply) flush() {
 	if len(r.pieces) > 0 {
-		r.host.emit.Invoke(address(r.pieces), len(r.pieces))
+		r.host.emit.call(address(r.pieces), len(r.pieces))
 	}
 	r.pieces, r.open = r.pieces[:0], -1
 }

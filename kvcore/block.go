@@ -10,8 +10,8 @@ const (
 	codecNone   = 0
 	codecSnappy = 1
 
-	// Below this, compressing costs time and seldom saves room.
-	minCompressBytes = 256
+	// Below this, compressing saves little room and doubles the time of a read.
+	minCompressBytes = 2048
 )
 
 // sealBlock writes a block frame into buffer, compressed if that saves an eighth.

@@ -22,7 +22,7 @@ await build({
   },
   splitting: true,
   loader: { ".css": "text" },
-  target: ["es2021", "safari15", "chrome89"],
+  target: ["es2022", "safari15", "chrome89"],
   define: { BUILD_ID: JSON.stringify(buildId) },
   plugins: [goGlue],
 });

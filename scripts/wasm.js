@@ -14,9 +14,25 @@ function go(...args) {
   }
 }
 
+const TUNING = [
+  // Snappy tests its own bounds, as its assembly for other machines must, and encodes faster without the compiler's.
+  "-gcflags=github.com/golang/snappy=-B",
+  // An ordinary call allocates nothing and so hardly enters the runtime, where inlining costs 25 KB gzipped.
+  "-gcflags=runtime=-l",
+];
+
 /** Compiles the core and stamps it with the id that the shim checks before running it. */
 export function buildWasm(path) {
-  go("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", path, "./cmd/kvwasm");
+  go(
+    "build",
+    "-trimpath",
+    "-buildvcs=false",
+    ...TUNING,
+    "-ldflags=-s -w -buildid=",
+    "-o",
+    path,
+    "./cmd/kvwasm",
+  );
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const id = `${version}+${createHash("sha256").update(readFileSync(path)).digest("hex").slice(0, 8)}`;
 

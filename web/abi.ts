@@ -1,5 +1,5 @@
 // The wasm's calling convention, mirrored by jsbridge/abi.go.
-import type { Turn } from "./host.js";
+import { hostFunctions, type Turn } from "./host.js";
 import { Memory } from "./memory.js";
 
 /** The exports of jsbridge. Each gives a status, unless it cannot fail. */
@@ -50,6 +50,7 @@ const ITEM = 5;
 const POSITION = 7;
 const BODY = 11;
 const COUNTS = 13;
+const ARGS = 16;
 
 const NO_TURN = undefined as unknown as Turn;
 
@@ -97,14 +98,25 @@ export class Core {
   private textSlots!: number;
   private textUnits!: number;
 
+  /** The host functions as Go calls them: with their arguments in shared memory, and a number as the result. */
+  imports(): Record<string, () => number> {
+    const adapt = (call: (...args: number[]) => unknown) => () => {
+      this.memory.refresh();
+      const { words: w } = this.memory;
+      const at = this.words + ARGS;
+      return (call(w[at], w[at + 1], w[at + 2], w[at + 3], w[at + 4], w[at + 5]) ?? 0) as number;
+    };
+    return Object.fromEntries(Object.entries(hostFunctions(this)).map(([name, call]) => [name, adapt(call)]));
+  }
+
   attach(exports: WebAssembly.Exports): void {
     this.exports = exports as Exports;
     this.memory = new Memory(exports.mem as WebAssembly.Memory);
     const { layout } = this.exports;
-    this.numbers = layout(0) >>> 3;
+    this.numbers = layout(0) >> 3;
     this.texts = layout(1);
     this.value = layout(2);
-    this.words = layout(3) >>> 2;
+    this.words = layout(3) >> 2;
     this.textSlots = layout(4);
     this.textUnits = layout(5);
     this.blockBytes = layout(6);
@@ -144,7 +156,7 @@ export class Core {
   /** Copies no more than a slot holds. Go refuses a longer text by its length. */
   setText(slot: number, text: string): void {
     const address = this.texts + slot * (4 + 2 * this.textUnits);
-    this.memory.words[address >>> 2] = text.length;
+    this.memory.words[address >> 2] = text.length;
     this.memory.writeUnits(text, 0, Math.min(text.length, this.textUnits), address + 4);
   }
 

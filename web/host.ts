@@ -27,13 +27,8 @@ export class Turn {
 }
 
 export function hostFunctions(current: { memory: Memory; turn: Turn }) {
-  function memory(): Memory {
-    current.memory.refresh();
-    return current.memory;
-  }
-
   function readKeys(address: number, length: number, count: number): string[] {
-    const text = memory().readText(address, length);
+    const text = current.memory.readText(address, length);
     return count === 1 ? [text] : text.split("\0");
   }
 
@@ -45,7 +40,7 @@ export function hostFunctions(current: { memory: Memory; turn: Turn }) {
 
   return {
     scan(address: number, length: number): number {
-      const prefix = memory().readText(address, length);
+      const prefix = current.memory.readText(address, length);
       const { storage } = current.turn;
       const rests: string[] = [];
       try {
@@ -68,8 +63,8 @@ export function hostFunctions(current: { memory: Memory; turn: Turn }) {
         for (let i = 0; i < count; i++) {
           const item = turn.storage.getItem(keys[i]);
           turn.hold(item);
-          memory.words[(sizes >>> 2) + i] = item === null ? -1 : 2 * item.length;
-          if (item !== null) memory.writeUnits(item, 0, Math.min(item.length, peek >>> 1), heads + i * peek);
+          memory.words[(sizes >> 2) + i] = item === null ? -1 : 2 * item.length;
+          if (item !== null) memory.writeUnits(item, 0, Math.min(item.length, peek >> 1), heads + i * peek);
         }
       } catch (error) {
         return failure(error);
@@ -78,7 +73,7 @@ export function hostFunctions(current: { memory: Memory; turn: Turn }) {
     },
 
     set(address: number, length: number, head: number, headLength: number, rest: number): number {
-      const key = memory().readText(address, length);
+      const key = current.memory.readText(address, length);
       const { turn } = current;
       const record = current.memory.readUnits(head, headLength) + turn.string(rest);
       try {
@@ -104,12 +99,12 @@ export function hostFunctions(current: { memory: Memory; turn: Turn }) {
     },
 
     read(ref: number, offset: number, address: number, length: number): void {
-      memory().writeUnits(current.turn.string(ref), offset >>> 1, (offset + length) >>> 1, address);
+      current.memory.writeUnits(current.turn.string(ref), offset >> 1, (offset + length) >> 1, address);
     },
 
     append(ref: number, address: number, length: number): number {
       const { turn } = current;
-      const text = turn.string(ref) + memory().readUnits(address, length);
+      const text = turn.string(ref) + current.memory.readUnits(address, length);
       if (ref === 0) return turn.hold(text);
       turn.held[ref] = text;
       return ref;
@@ -117,14 +112,14 @@ export function hostFunctions(current: { memory: Memory; turn: Turn }) {
 
     pull(ref: number, offset: number, address: number, room: number, nextOffset: number): number {
       const value = current.turn.held[ref] as string | Uint8Array;
-      const { read, written } = memory().write(value, offset, address, room);
-      current.memory.words[nextOffset >>> 2] = offset + read < value.length ? offset + read : -1;
+      const { read, written } = current.memory.write(value, offset, address, room);
+      current.memory.words[nextOffset >> 2] = offset + read < value.length ? offset + read : -1;
       return written;
     },
 
     emit(address: number, length: number): void {
       const { values } = current.turn;
-      const pieces = new DataView(memory().bytes.buffer, address, length);
+      const pieces = new DataView(current.memory.bytes.buffer, address, length);
       for (let at = 0; at < length; ) {
         const index = pieces.getUint32(at, true);
         const size = pieces.getUint32(at + 4, true);

@@ -1,13 +1,16 @@
-const encoder = new TextEncoder();
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
 /** Decodes UTF-8, and keeps a leading byte order mark. */
+export const textDecoder = () => new TextDecoder("utf-8", { ignoreBOM: true });
+
+const encoder = new TextEncoder();
+const decoder = textDecoder();
+
 export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
 /** Engines limit the arguments of one call. */
 const UNITS_PER_CALL = 8192;
+const SHORT_UNITS = 128;
 
 /** Moves strings and bytes in and out of the wasm's memory, by address. */
 export class Memory {
@@ -57,7 +60,7 @@ export class Memory {
   readUnits(address: number, length: number): string {
     const { units, codes } = this;
     let text = "";
-    for (let at = address >>> 1, end = at + (length >>> 1); at < end; ) {
+    for (let at = address >> 1, end = at + (length >> 1); at < end; ) {
       // A plain array is spread faster than a typed one.
       const count = Math.min(UNITS_PER_CALL, end - at);
       codes.length = count;
@@ -68,7 +71,13 @@ export class Memory {
   }
 
   writeUnits(text: string, from: number, to: number, address: number): void {
+    if (to - from > SHORT_UNITS) {
+      // A stored string lives outside V8's heap, and is read three times faster once this has copied it in.
+      text = ` ${text.slice(from, to)}`.slice(1);
+      to -= from;
+      from = 0;
+    }
     const { units } = this;
-    for (let i = from, at = address >>> 1; i < to; i++) units[at++] = text.charCodeAt(i);
+    for (let i = from, at = address >> 1; i < to; i++) units[at++] = text.charCodeAt(i);
   }
 }

@@ -1,7 +1,7 @@
 // The jobs behind get, getWithMetadata and list.
 import { type Core, type Entry, TYPES } from "./abi.js";
 import type { Get, toList } from "./coerce.js";
-import { decode } from "./memory.js";
+import { decode, textDecoder } from "./memory.js";
 import type { Target } from "./runtime.js";
 import { valueStream } from "./streams.js";
 
@@ -17,27 +17,35 @@ export function getOne(core: Core, target: Target, key: string, get: Get, withMe
 function readValue(core: Core, target: Target, key: string, get: Get): unknown {
   switch (TYPES[get.type]) {
     case "text":
-      return decode(readBytes(core));
+      return readText(core);
     case "json":
-      return parse(key, decode(readBytes(core)));
+      return parse(key, readText(core));
     case "arrayBuffer":
-      return readBytes(core, true).buffer;
+      return readBytes(core).buffer;
     case "stream":
       return valueStream(target, key, core.left() > 0 ? core.place() : undefined);
   }
 }
 
-/** Unless a copy is asked for, a value of one block is a view that lasts until the next call. */
-function readBytes(core: Core, copy = false): Uint8Array {
-  const size = core.left();
-  let bytes: Uint8Array | undefined;
-  for (let done = 0; done < size; done = size - core.left()) {
-    core.call(core.go.next());
-    if (done === 0 && core.left() === 0) return copy ? core.bytes().slice() : core.bytes();
-    bytes ??= new Uint8Array(size);
-    bytes.set(core.bytes(), done);
-  }
-  return bytes ?? new Uint8Array();
+function nextBlock(core: Core): Uint8Array {
+  core.call(core.go.next());
+  return core.bytes();
+}
+
+function readText(core: Core): string {
+  if (core.left() === 0) return "";
+  const first = nextBlock(core);
+  if (core.left() === 0) return decode(first);
+  const decoder = textDecoder();
+  let text = decoder.decode(first, { stream: true });
+  while (core.left() > 0) text += decoder.decode(nextBlock(core), { stream: true });
+  return text + decoder.decode();
+}
+
+function readBytes(core: Core): Uint8Array {
+  const bytes = new Uint8Array(core.left());
+  for (let done = 0; core.left() > 0; done = bytes.length - core.left()) bytes.set(nextBlock(core), done);
+  return bytes;
 }
 
 function parse(key: string, json: string): unknown {

@@ -1,6 +1,5 @@
 import defineGo from "go:glue";
 import { Core } from "./abi.js";
-import { hostFunctions } from "./host.js";
 import { decode } from "./memory.js";
 
 interface Go {
@@ -44,7 +43,7 @@ export async function start(module: WebAssembly.Module): Promise<Program> {
       }
     }, delay);
   const scope = {
-    host: hostFunctions(program.core),
+    host: program.core.imports(),
     crypto,
     performance,
     TextEncoder,

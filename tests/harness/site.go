@@ -61,7 +61,7 @@ func importMap(t testing.TB) string {
 	var pkg struct{ Exports map[string]any }
 	require.NoError(t, json.Unmarshal(manifest, &pkg))
 
-	imports := map[string]string{}
+	imports := map[string]string{"@capacitor/filesystem": "/tests/support/filesystem.js"}
 	for subpath, target := range pkg.Exports {
 		if conditions, ok := target.(map[string]any); ok {
 			target = conditions["default"]
@@ -73,12 +73,12 @@ func importMap(t testing.TB) string {
 
 var bundles sync.Map
 
-// serveModule bundles a test module with its npm dependencies, all but kvwasm.
+// serveModule bundles a test module with its npm dependencies, all but those in the import map.
 func serveModule(w http.ResponseWriter, r *http.Request) {
 	bundle, _ := bundles.LoadOrStore(r.URL.Path, sync.OnceValues(func() ([]byte, error) {
 		cmd := exec.Command(Path("node_modules", ".bin", "esbuild"), strings.TrimPrefix(r.URL.Path, "/"),
 			"--bundle", "--format=esm", "--log-level=error",
-			"--external:kvwasm", "--external:kvwasm/*")
+			"--external:kvwasm", "--external:kvwasm/*", "--external:@capacitor/filesystem")
 		cmd.Dir = Path()
 		cmd.Stderr = os.Stderr
 		return cmd.Output()
