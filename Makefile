@@ -2,9 +2,11 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-$(GOLANGCI_VERSION)/golangci-lint
 EXAMPLE := capacitor-plugin/example
 
+# "all" runs the browser tests in WebKit as well.
+export ENGINES ?= chromium
 export WRANGLER_SEND_METRICS := false
 
-.PHONY: build demo test lint chromium
+.PHONY: build demo test soak bench lint browsers
 
 build: node_modules/.package-lock.json | $(EXAMPLE)/node_modules/kvwasm
 	node scripts/build.js
@@ -12,18 +14,27 @@ build: node_modules/.package-lock.json | $(EXAMPLE)/node_modules/kvwasm
 demo: build
 	node scripts/demo.js
 
-test: build chromium
-	go test -count=1 -p 2 ./kvcore/... ./tests/...
+test: build browsers
+	go test -count=1 -p 2 $(GOTESTFLAGS) ./kvcore/... ./tests/...
+
+soak bench: ENGINES = all
+
+soak: build browsers
+	scripts/soak.sh
+
+bench: build browsers
+	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./tests/bench
 
 lint: build $(GOLANGCI)
-	$(GOLANGCI) run ./kvcore/... ./tests/...
-	GOOS=js GOARCH=wasm $(GOLANGCI) run ./cmd/... ./jsbridge/... ./kvcore/...
+	$(GOLANGCI) run --build-tags soak ./kvcore/... ./tests/...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run ./cmd/... ./jsbridge/... ./kvcore/... ./tests/bench/empty
 	npx biome ci --error-on-warnings
 	npx tsc --noEmit --emitDeclarationOnly false
 	npx tsc -p $(EXAMPLE) && npx tsc -p $(EXAMPLE)/worker
 
-chromium:
-	@scripts/need.sh $@
+browsers:
+	@scripts/need.sh chromium
+	@[ "$(ENGINES)" != all ] || scripts/need.sh webkit
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --ignore-scripts

@@ -48,7 +48,7 @@ async function diagnose(subject: string, bytes?: Uint8Array): Promise<string> {
   try {
     await WebAssembly.compile(Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0)); // The empty module.
   } catch {
-    return "The page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src.";
+    return "The page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src ('unsafe-eval' for iOS 15).";
   }
   const html = /^\s*</.test(new TextDecoder().decode(bytes?.subarray(0, 100)));
   return `${subject} is ${html ? "an HTML page, " : ""}not valid WebAssembly. ${CURE}.`;

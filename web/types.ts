@@ -33,7 +33,10 @@ export interface KVValueWithMetadata<Value, Metadata> {
   cacheStatus: string | null;
 }
 
-export type KVValue = string | ArrayBuffer | ArrayBufferView | ReadableStream;
+// The DOM and Cloudflare declare ReadableStream differently. So that either fits, put asks
+// only for the outline of one, and in get it is a type parameter.
+export type KVValue =
+  string | ArrayBuffer | ArrayBufferView | { readonly locked: boolean; getReader(): unknown };
 
 type As<Type> = Type | { type: Type; cacheTtl?: number };
 type AsText = As<"text"> | { type?: undefined; cacheTtl?: number };
@@ -41,11 +44,11 @@ type AsText = As<"text"> | { type?: undefined; cacheTtl?: number };
 /** The Workers KV binding: assignable to and from its namesake in `@cloudflare/workers-types`. */
 export interface KVNamespace<Key extends string = string> {
   get(key: Key, options?: AsText): Promise<string | null>;
-  get<Value = unknown>(key: Key, options: As<"json">): Promise<Value | null>;
-  get(key: Key, options: As<"arrayBuffer">): Promise<ArrayBuffer | null>;
-  get(key: Key, options: As<"stream">): Promise<ReadableStream | null>;
+  get<Value = unknown>(key: Key, options?: As<"json">): Promise<Value | null>;
+  get(key: Key, options?: As<"arrayBuffer">): Promise<ArrayBuffer | null>;
+  get<Stream = ReadableStream>(key: Key, options?: As<"stream">): Promise<Stream | null>;
   get(keys: Key[], options?: AsText): Promise<Map<string, string | null>>;
-  get<Value = unknown>(keys: Key[], options: As<"json">): Promise<Map<string, Value | null>>;
+  get<Value = unknown>(keys: Key[], options?: As<"json">): Promise<Map<string, Value | null>>;
 
   getWithMetadata<Metadata = unknown>(
     key: Key,
@@ -53,23 +56,23 @@ export interface KVNamespace<Key extends string = string> {
   ): Promise<KVValueWithMetadata<string, Metadata>>;
   getWithMetadata<Value = unknown, Metadata = unknown>(
     key: Key,
-    options: As<"json">,
+    options?: As<"json">,
   ): Promise<KVValueWithMetadata<Value, Metadata>>;
   getWithMetadata<Metadata = unknown>(
     key: Key,
-    options: As<"arrayBuffer">,
+    options?: As<"arrayBuffer">,
   ): Promise<KVValueWithMetadata<ArrayBuffer, Metadata>>;
-  getWithMetadata<Metadata = unknown>(
+  getWithMetadata<Metadata = unknown, Stream = ReadableStream>(
     key: Key,
-    options: As<"stream">,
-  ): Promise<KVValueWithMetadata<ReadableStream, Metadata>>;
+    options?: As<"stream">,
+  ): Promise<KVValueWithMetadata<Stream, Metadata>>;
   getWithMetadata<Metadata = unknown>(
     keys: Key[],
     options?: AsText,
   ): Promise<Map<string, KVValueWithMetadata<string, Metadata>>>;
   getWithMetadata<Value = unknown, Metadata = unknown>(
     keys: Key[],
-    options: As<"json">,
+    options?: As<"json">,
   ): Promise<Map<string, KVValueWithMetadata<Value, Metadata>>>;
 
   put(key: Key, value: KVValue, options?: KVPutOptions): Promise<void>;

@@ -3,6 +3,7 @@
 import { streamOf } from "../support/data.js";
 
 const PREFIX = "baseline:b:";
+const { localStorage } = window; // Each read of the global is a call into the browser.
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 

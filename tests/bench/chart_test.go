@@ -25,7 +25,9 @@ func chart(rows []row) string {
 		y := top + step*i + step/2
 		draw(`<text x="250" y="%d" text-anchor="end">%s</text>`, y+4, html.EscapeString(r.name))
 		draw(`<path d="M%d %dH%.0f" stroke="#1d5fd1" stroke-width="9"/>`, origin, y, x(r.ratio("baseline", "kvwasm")))
-		draw(`<circle cx="%.0f" cy="%d" r="3" fill="#c2570c"/>`, x(r.ratio("baseline", "toBase64")), y)
+		if r.of["toBase64"] > 0 {
+			draw(`<circle cx="%.0f" cy="%d" r="3" fill="#c2570c"/>`, x(r.ratio("baseline", "toBase64")), y)
+		}
 	}
 	draw(`</svg>`)
 	return svg.String()

@@ -149,7 +149,7 @@ function listRows(count, bytes, label) {
       withPairs(
         count,
         bytes,
-        (store) => !store.scansOnly && (count <= 10_000 || !store.types),
+        (store) => !store.scansOnly && (count <= 10_000 || [stores.kvwasm, stores.baseline].includes(store)),
         (store, pairs) => ({
           calls: count > 10_000 ? 1 : undefined,
           call: () => allPages(store, ""),

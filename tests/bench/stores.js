@@ -5,6 +5,7 @@ import localStorageDriver from "unstorage/drivers/localstorage";
 import { open } from "../support/store.js";
 import { baseline, pageOf, scan, withBtoa, withToBase64 } from "./baseline.js";
 
+const { localStorage } = window;
 const named = (name) => ({ name });
 
 /** The floor. Its list only scans: one page, in no order. */

@@ -8,6 +8,7 @@ import { keysOf, valuesOf } from "./data.js";
 import { race } from "./measure.js";
 import { kvwasm, stock } from "./stores.js";
 
+const { localStorage } = window;
 const values = valuesOf("text", 64, 101);
 const pairs = keysOf(10_000).map((key, i) => [key, values[i % 101]]);
 const entries = pairs.map(([key, value]) => ({ key, value }));

@@ -2,11 +2,9 @@
 package example
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 
@@ -18,18 +16,22 @@ func startDemo(t *testing.T) string {
 	return harness.StartNode(t, harness.Path(), "scripts/demo.js").URL
 }
 
-func TestChromium(t *testing.T) {
-	tab := harness.Chromium(t, startDemo(t))
-	tab.Do(t, chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(2)))
-	useNotes(t, tab)
-	screenshots(t, tab)
+func TestNotes(t *testing.T) {
+	url := startDemo(t)
+	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
+		page := engine.Open(t, url)
+		useNotes(t, page)
+		if tab, ok := page.(*harness.Tab); ok {
+			screenshots(t, tab)
+		}
+	})
 }
 
 // useNotes goes through the whole app, on any engine.
 func useNotes(t *testing.T, page harness.Page) {
 	app := notesApp{t, page}
 	app.waitForStart()
-	const markup = `<b>Bold?</b> No: "text" & more 🌱`
+	const markup = `<b>Bold?</b> No: "text" & more ✓`
 	for _, note := range []string{"Oldest", "Call the bakery", "Oat milk, lemons, rye flour", markup, "Delete me"} {
 		app.save(note)
 	}
@@ -64,6 +66,18 @@ func useNotes(t *testing.T, page harness.Page) {
 	app.reload()
 	assert.Empty(t, app.draft())
 	assert.NotContains(t, app.texts("#notes p"), "Delete me")
+
+	// The notes outlive a wipe of the WebView, once the copy has them.
+	notes := app.texts("#notes p")
+	app.openStorage()
+	harness.Eval[any](t, page, `await document.querySelector("kv-inspector").kv.flush(), localStorage.clear()`)
+	app.reload()
+	assert.Equal(t, notes, app.texts("#notes p"))
+}
+
+func (app notesApp) openStorage() {
+	app.click("#storage summary")
+	harness.WaitFor(app.t, app.page, `document.querySelector("kv-inspector").shadowRoot.querySelector("#keys li")`)
 }
 
 type notesApp struct {
@@ -129,20 +143,15 @@ func (app notesApp) draft() string {
 
 // screenshots shows the app in both colour schemes, and checks that it fits a phone.
 func screenshots(t *testing.T, tab *harness.Tab) {
+	tab.Do(t, chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(2)))
 	for _, scheme := range []string{"light", "dark"} {
-		tab.Do(t, colourScheme(scheme))
+		tab.ColourScheme(t, scheme)
 		assert.True(t, harness.Eval[bool](t, tab, `document.documentElement.scrollWidth <= innerWidth`))
 		tab.Screenshot(t, "notes-"+scheme)
 		harness.Eval[any](t, tab, `document.querySelector("details").open = true, scrollTo(0, 1e4)`)
 		tab.Screenshot(t, "requests-"+scheme)
-		harness.Eval[any](t, tab, `document.querySelector("details").open = false, scrollTo(0, 0)`)
+		notesApp{t, tab}.openStorage()
+		tab.Screenshot(t, "storage-"+scheme)
+		harness.Eval[any](t, tab, `document.querySelector("#storage").open = false, scrollTo(0, 0)`)
 	}
-}
-
-func colourScheme(scheme string) chromedp.Action[chromedp.Void] {
-	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
-		return err
-	})
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -59,7 +60,7 @@ func findChromium(t testing.TB) string {
 			return path
 		}
 	}
-	require.Fail(t, "Chromium was not found: run `make chromium`, or set CHROMIUM to its path")
+	require.Fail(t, "Chromium was not found: run `make browsers`, or set CHROMIUM to its path")
 	return ""
 }
 
@@ -101,6 +102,16 @@ func (tab *Tab) Reload(t testing.TB) {
 
 func (tab *Tab) evaluate(expression string) (string, error) {
 	return chromedp.Run(tab.ctx, chromedp.Evaluate[string](expression, chromedp.EvalAwaitPromise))
+}
+
+// ColourScheme makes the page prefer "light" or "dark".
+func (tab *Tab) ColourScheme(t testing.TB, scheme string) {
+	t.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	tab.Do(t, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+		return err
+	}))
 }
 
 // Screenshot saves name.png in the folder that SCREENSHOTS names, if it is set.

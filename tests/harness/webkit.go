@@ -75,6 +75,8 @@ func addAgent(response *http.Response) error {
 		return nil
 	}
 	page, err := io.ReadAll(response.Body)
+	// The script has to get past a CSP, so only Chromium tests what one blocks.
+	page = bytes.ReplaceAll(page, []byte("script-src "), []byte("script-src 'unsafe-inline' 'unsafe-eval' "))
 	response.Body = io.NopCloser(bytes.NewReader(append(page, "<script>"+agentScript+"</script>"...)))
 	for _, header := range []string{"Content-Length", "Etag", "Last-Modified"} {
 		response.Header.Del(header)
@@ -99,7 +101,7 @@ func (a *agent) serve(w http.ResponseWriter, r *http.Request) {
 func WebKit(t testing.TB, profile, rawURL string, env ...string) *Window {
 	t.Helper()
 	browsers, _ := filepath.Glob("/usr/lib/*/webkit2gtk-4.*/MiniBrowser")
-	require.NotEmpty(t, browsers, "WebKitGTK was not found: run `make webkit`")
+	require.NotEmpty(t, browsers, "WebKitGTK was not found: run `make browsers ENGINES=all`")
 	site, err := url.Parse(rawURL)
 	require.NoError(t, err)
 

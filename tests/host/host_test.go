@@ -1,4 +1,4 @@
-// Package host tests the Worker host and the build plugin in Chromium, with
+// Package host tests the Worker host and the build plugin in a browser, with
 // real workerd as the deployed Worker.
 package host
 
@@ -42,9 +42,11 @@ func serveThirdParty(t *testing.T) string {
 func TestWithoutThePlugin(t *testing.T) {
 	site := harness.ServePackage(t)
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
-	page := harness.Chromium(t, site.URL)
-	harness.RunSuite(t, page, "host/plain.js")
-	harness.RunSuite(t, page, "host/redirects.js", serveThirdParty(t))
+	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
+		page := engine.Open(t, site.URL)
+		harness.RunSuite(t, page, "host/plain.js")
+		harness.RunSuite(t, page, "host/redirects.js", serveThirdParty(t))
+	})
 }
 
 func TestWithThePlugin(t *testing.T) {
@@ -60,10 +62,14 @@ func TestWithThePlugin(t *testing.T) {
 	}
 	t.Run("output", func(t *testing.T) { checkOutput(t, dir, results) })
 
+	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) { runBuilds(t, engine, dir) })
+}
+
+func runBuilds(t *testing.T, engine harness.Engine, dir string) {
 	deployed := harness.StartNode(t, ".", "deployed.js")
 	site := harness.ServePackage(t)
 	site.Handle("/builds/", http.StripPrefix("/builds", http.FileServer(http.Dir(dir))))
-	page := harness.Chromium(t, site.URL)
+	page := engine.Open(t, site.URL)
 	thirdParty := serveThirdParty(t)
 	setting := func(bundler string) map[string]string {
 		return map[string]string{"bundler": bundler, "deployed": deployed.URL, "thirdParty": thirdParty}

@@ -93,7 +93,7 @@ func install(t *testing.T, app, path string, args ...string) {
 	installed, err := filepath.Glob(filepath.Join(app, "node_modules", "[^.]*"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{filepath.Join(app, "node_modules", "kvwasm")}, installed)
-	lend(t, app, "vite", "esbuild", "wrangler")
+	lend(t, app, "vite", "esbuild", "wrangler", "@capacitor")
 }
 
 // lend links packages from the checkout into an app, which is much quicker than installing them again.

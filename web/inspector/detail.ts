@@ -80,7 +80,8 @@ export function detailView(context: Context, key: string): View {
   const keep = button("keep", "Keep", () => ask(false));
   const actions = row(button("back", "‹ Keys", context.showKeys, "lead"), edit, remove);
   const confirm = button("confirm", "Delete", () => context.attempt(deleteKey), "danger");
-  const question = row(el("strong", { className: "lead" }, "Delete this key?"), keep, confirm);
+  // Keep takes the place of Delete, so that a double tap deletes nothing.
+  const question = row(el("strong", { className: "lead" }, "Delete this key?"), confirm, keep);
   question.hidden = true;
 
   const element = el("section", {}, actions, question, title, facts, content);

@@ -24,8 +24,15 @@ export function row(...children: Child[]): HTMLDivElement {
   return el("div", { className: "row" }, ...children);
 }
 
-export function download(name: string, content: BlobPart, type: string): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
+/** Hands JSON to the user, and says where it went. */
+export async function deliver(name: string, json: string): Promise<string> {
+  // Capacitor's WebViews ignore downloads.
+  if ((window as { Capacitor?: { isNativePlatform(): boolean } }).Capacitor?.isNativePlatform()) {
+    await navigator.clipboard.writeText(json);
+    return "the clipboard";
+  }
+  const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000); // The browser reads it later.
+  return name;
 }

@@ -1,6 +1,6 @@
 // The first screen: usage, a page of keys, and import and export.
 import type { KVListKey } from "../types.js";
-import { button, download, el, field, row } from "./dom.js";
+import { button, deliver, el, field, row } from "./dom.js";
 import { count, size, timeLeft } from "./format.js";
 import type { Context, View } from "./view.js";
 
@@ -88,8 +88,8 @@ export function keysView(context: Context): View {
 
   async function exportFile(): Promise<void> {
     const entries = await kv.export({ prefix: prefix.value });
-    download("kv-export.json", JSON.stringify(entries, null, 2), "application/json");
-    context.say(`Exported ${count(entries.length, "key")}.`);
+    const place = await deliver("kv-export.json", JSON.stringify(entries, null, 2));
+    context.say(`Exported ${count(entries.length, "key")} to ${place}.`);
   }
 
   const actions = row(
