@@ -8,31 +8,29 @@ import { checkPut, commit, extend } from "./write.js";
 
 /** Streams a value from a place in its record. An empty value has none. */
 export function valueStream(target: Target, key: string, place: Place | undefined): ReadableStream {
-  function nextBlock(core: Core) {
-    const from = place;
-    place = undefined;
-    if (!from) return undefined;
-    core.setText(0, key);
-    core.setPlace(from);
-    core.call(core.go.nextFrom());
-    if (core.left() > 0) place = core.place();
-    return core.bytes().slice();
-  }
+  let open = true;
 
-  let cancelled = false;
-  const source = {
-    // WebKit may have no byte streams.
-    type: "ReadableByteStreamController" in globalThis ? "bytes" : undefined,
-    async pull(controller: ReadableByteStreamController) {
-      const block = await run(target, nextBlock);
-      if (cancelled) return;
-      if (block) controller.enqueue(block);
-      if (place) return;
+  function give(core: Core, controller: ReadableByteStreamController): void {
+    if (!open) return;
+    if (place) {
+      core.setText(0, key);
+      core.setPlace(place);
+      core.call(core.go.nextFrom());
+      place = core.left() > 0 ? core.place() : undefined;
+      controller.enqueue(core.bytes().slice());
+    }
+    if (!place) {
       controller.close();
       controller.byobRequest?.respond(0);
-    },
+    }
+  }
+
+  const source = {
+    // WebKit may have no byte streams.
+    type: globalThis.ReadableByteStreamController && "bytes",
+    pull: (controller: ReadableByteStreamController) => run(target, (core) => give(core, controller)),
     cancel() {
-      cancelled = true;
+      open = false;
       place = undefined;
     },
   };

@@ -47,7 +47,7 @@ const rows = {
     function removeAll() {
       for (const [key] of pairs) localStorage.removeItem(key);
     }
-    return once({ kvwasm: [importAll, kvwasm.clear], yardstick: [setAll, removeAll] }, () =>
+    return once({ kvwasm: [importAll, () => kvwasm.clear()], yardstick: [setAll, removeAll] }, () =>
       expect(localStorage.length).to.equal(0),
     );
   },
