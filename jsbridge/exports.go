@@ -25,6 +25,9 @@ func Connect() {
 	storage = newHost(js.Global().Get("host"))
 	store = kvcore.New(storage, storage.unixMilli)
 	results.host = storage
+	// Unlike an export, a js.Func lets the scheduler run until it is idle. The shim calls this now
+	// and then, or a collection that had begun would never end, and would slow every call.
+	js.Global().Set("idle", js.FuncOf(func(js.Value, []js.Value) any { return nil }))
 }
 
 // namespace is a variable so that it is on the heap.

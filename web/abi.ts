@@ -52,6 +52,9 @@ const BODY = 11;
 const COUNTS = 13;
 const ARGS = 16;
 
+/** Counted in values held, which is about one for each record touched. */
+const WORK_BETWEEN_RESTS = 1000;
+
 const NO_TURN = undefined as unknown as Turn;
 
 /** In the order of kvcore.Type. */
@@ -90,6 +93,8 @@ export class Core {
   blockBytes!: number;
 
   private exports!: Exports;
+  private idle!: () => void;
+  private work = 0;
   private namespace?: string;
   private numbers!: number;
   private texts!: number;
@@ -109,7 +114,8 @@ export class Core {
     return Object.fromEntries(Object.entries(hostFunctions(this)).map(([name, call]) => [name, adapt(call)]));
   }
 
-  attach(exports: WebAssembly.Exports): void {
+  attach(exports: WebAssembly.Exports, idle: () => void): void {
+    this.idle = idle;
     this.exports = exports as Exports;
     this.memory = new Memory(exports.mem as WebAssembly.Memory);
     const { layout } = this.exports;
@@ -128,6 +134,16 @@ export class Core {
     if (namespace === this.namespace) return;
     this.call(this.go.use(turn.hold(namespace), namespace.length));
     this.namespace = namespace;
+  }
+
+  /** Now and then, gives Go's collector the time that an export never leaves it. */
+  rest(): void {
+    this.work += this.turn.held.length;
+    if (this.work < WORK_BETWEEN_RESTS) return;
+    this.work = 0;
+    this.inside = true;
+    this.idle();
+    this.inside = false;
   }
 
   /** Lets go of all that the turn held. */

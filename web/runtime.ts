@@ -65,7 +65,9 @@ function take<Result>(program: Program, target: Target, job: (core: Core) => Res
   busy = true;
   try {
     core.begin(turn, target.namespace);
-    return job(core);
+    const result = job(core);
+    core.rest();
+    return result;
   } catch (error) {
     throw core.inside ? program.die(error) : error;
   } finally {

@@ -53,7 +53,8 @@ export async function start(module: WebAssembly.Module): Promise<Program> {
   };
   defineGo(scope, fs, timer);
 
-  const go = new (scope as unknown as { Go: new () => Go }).Go();
+  const added = scope as unknown as { Go: new () => Go; idle(): void };
+  const go = new added.Go();
   // Throwing unwinds the export that was running, which would otherwise never return properly.
   go.exit = (code) => {
     throw new Error(`exit status ${code}`);
@@ -61,6 +62,6 @@ export async function start(module: WebAssembly.Module): Promise<Program> {
   const instance = await WebAssembly.instantiate(module, go.importObject);
   // run() never resolves. It has already rejected if Go died on the way to being ready.
   await Promise.race([go.run(instance), undefined]).catch((cause) => Promise.reject(program.die(cause)));
-  program.core.attach(instance.exports);
+  program.core.attach(instance.exports, added.idle);
   return program;
 }
