@@ -52,10 +52,10 @@ func (i item) core() kvcore.Item { return kvcore.Item{Ref: int(i.ref), Size: int
 
 func itemOf(i kvcore.Item) item { return item{int32(i.Ref), int32(i.Size)} }
 
-// layout tells JavaScript where the shared memory is, and the sizes of its parts.
+// Layout tells JavaScript where the shared memory is, and the sizes of its parts.
 //
 //go:wasmexport layout
-func layout(field int32) uint32 {
+func Layout(field int32) uint32 {
 	return uint32([...]uintptr{
 		uintptr(unsafe.Pointer(&shared.numbers)),
 		uintptr(unsafe.Pointer(&shared.texts)),

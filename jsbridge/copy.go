@@ -13,11 +13,15 @@ import (
 // backup gathers the arguments of one turn.
 var backup kvcore.Backup
 
+// CopyFolder gives the path of the namespace's copy.
+//
 //go:wasmexport copyFolder
-func copyFolder() { giveText([]byte(store.CopyFolder())) }
+func CopyFolder() { giveText([]byte(store.CopyFolder())) }
 
+// AddFile adds a file to the next turn, with its content if ref is not 0.
+//
 //go:wasmexport addFile
-func addFile(size, ref int32) {
+func AddFile(size, ref int32) {
 	file := kvcore.File{Name: text(0).String(), Size: int(size)}
 	if ref != 0 {
 		file.Content = base64.NewDecoder(base64.StdEncoding, &held{host: storage, ref: int(ref)})
@@ -25,16 +29,20 @@ func addFile(size, ref int32) {
 	backup.Files = append(backup.Files, file)
 }
 
+// AddClear adds a cleared prefix to the next turn.
+//
 //go:wasmexport addClear
-func addClear() { backup.Changes.Clear(text(0)) }
+func AddClear() { backup.Changes.Clear(text(0)) }
 
+// AddChange adds a name's new record to the next turn, or its removal if ref is 0.
+//
 //go:wasmexport addChange
-func addChange(ref, size int32) { backup.Changes.Set(text(0), item{ref, size}.core()) }
+func AddChange(ref, size int32) { backup.Changes.Set(text(0), item{ref, size}.core()) }
 
-// planCopy replies with the plan's three lists in a row, and their lengths.
+// PlanCopy replies with the plan's three lists in a row, and their lengths.
 //
 //go:wasmexport planCopy
-func planCopy() int32 {
+func PlanCopy() int32 {
 	plan := kvcore.PlanCopy(backup.Files)
 	backup = kvcore.Backup{}
 	results.begin()
@@ -51,11 +59,11 @@ func addNames(names ...string) {
 	}
 }
 
-// copyTurn replies with the new segment, and with three names, each of which
+// CopyTurn replies with the new segment, and with three names, each of which
 // may be empty: the segment's name, a report of damage, and one of no room.
 //
 //go:wasmexport copyTurn
-func copyTurn(kind int32, stamp uint32, inUse bool) int32 {
+func CopyTurn(kind int32, stamp uint32, inUse bool) int32 {
 	turn := backup
 	backup = kvcore.Backup{}
 	out := base64.NewEncoder(base64.StdEncoding, results.begin())
