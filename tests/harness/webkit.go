@@ -53,8 +53,10 @@ func agentFor(t testing.TB, site *url.URL) *agent {
 		return known.(*agent)
 	}
 	a := &agent{loaded: make(chan struct{}, 1), expressions: make(chan string), values: make(chan string, 1)}
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: site.Scheme, Host: site.Host})
-	proxy.ModifyResponse = addAgent
+	proxy := &httputil.ReverseProxy{ModifyResponse: addAgent, Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(&url.URL{Scheme: site.Scheme, Host: site.Host})
+		r.Out.Header.Del("Accept-Encoding") // A compressed page cannot be added to.
+	}}
 
 	mux := http.NewServeMux()
 	mux.Handle("/", proxy)
