@@ -31,13 +31,16 @@ func (s *Store) BackUp(b *Backup) (Outcome, error) {
 	}
 	// The storage has the last word, as another tab may have written since. But
 	// without its marker it has been wiped, and what it lacks was not deleted.
-	for name := range b.Changes.records {
+	agree := marked || b.Changes.whole() // whether the copy will hold nothing that the storage lacks
+	for name, noted := range b.Changes.records {
 		item, err := s.load(s.storageKeyOf(name), 0)
 		if err != nil {
 			return Outcome{}, err
 		}
 		if marked || item.exists() {
 			b.Changes.set(name, copied{item: item.detached()})
+		} else if noted.item.exists() {
+			agree = false
 		}
 	}
 	for _, prefix := range b.Changes.cleared {
@@ -46,7 +49,7 @@ func (s *Store) BackUp(b *Backup) (Outcome, error) {
 		}
 	}
 	next := generation{c.head().number + 1, b.Stamp}
-	if marked {
+	if agree {
 		if err := s.setMarker(next); err != nil {
 			return Outcome{}, err
 		}

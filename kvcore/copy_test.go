@@ -102,6 +102,20 @@ func TestClearReachesWhatOnlyTheCopyHas(t *testing.T) {
 	assert.Len(t, d.folder, 1)
 }
 
+func TestAClearAfterAWipeBringsTheMarkerBack(t *testing.T) {
+	d := stocked(t)
+	d.wipe()
+	d.clear("")
+	d.write("wiped again", "v")
+	d.wipe()
+	d.flush()
+	assert.Empty(t, d.storage.items, "not while the copy has more than the storage")
+
+	d.clear("")
+	d.flush()
+	assert.Equal(t, []string{"kvwasm1::test:"}, d.storage.keys())
+}
+
 func TestAnOriginThatComesBackGivesWay(t *testing.T) {
 	for name, unpublished := range map[string]bool{"its marker is older": false, "its marker has the same number": true} {
 		old := stocked(t)

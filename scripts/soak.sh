@@ -7,4 +7,5 @@ for target in FuzzRecord FuzzStorageKey FuzzCursor FuzzCopyFile; do
 	go test -run '^$' -fuzz "^$target\$" -fuzztime 20s ./kvcore
 done
 go test -count=1 -v -p 1 -timeout 1h -tags soak -run 'Histories|RealTTL|Kill|TwoTabs|Memory' ./tests/parity ./tests/store
+go test -count=1 -timeout 1h -tags soak ./tests/native
 node scripts/plant-bugs.js

@@ -12,16 +12,25 @@ import { Pending } from "./pending.js";
 const DELAY_MS = 300;
 const LONGEST_RETRY_MS = 60_000;
 
+/** A handle's share in a copy. */
+interface User {
+  onError?(error: Error): void;
+}
+
+/** By folder. The handles of a namespace share one, so that none works from changes that another has overtaken. */
+const copies = new Map<string, Copy>();
+
 export class Copy {
+  private readonly users = new Set<User>();
+  /** Who is opening, until the storage is right. After that, a failure is only a failed backup. */
+  private opener?: User;
   private pending: Pending;
-  /** The copy may lack more than `pending`, so the next turn compares everything. */
+  /** The copy may differ by more than `pending`, so the next turn compares everything. */
   private unsettled = true;
   /** The last turn did not finish. */
   private failed = false;
-  private closed = false;
   private delay = DELAY_MS;
   private timer?: ReturnType<typeof setTimeout>;
-  /** Set once the storage is right, which is all that opening waits for. */
   private stopListening?: () => void;
   private release?: () => Promise<void>;
 
@@ -29,22 +38,52 @@ export class Copy {
     private readonly target: Target,
     private readonly folder: Folder,
     private readonly scope: string,
-    private readonly onError?: (error: Error) => void,
   ) {
     this.pending = new Pending(scope);
   }
 
-  static async open(target: Target, onError?: (error: Error) => void): Promise<Copy> {
+  static async join(target: Target, user: User): Promise<Copy> {
     const [path, scope] = await run(target, (core) => [copyFolder(core), storagePrefix(core, "")]);
-    const copy = new Copy(target, await Folder.open(path), scope, onError);
-    await exclusively(path, async () => {
-      await copy.sync().catch((error) => {
-        if (!copy.stopListening) throw error;
-        copy.fail(error);
-      });
-      copy.release = await markInUse(path);
+    const folder = await Folder.open(path);
+    return exclusively(path, async () => {
+      const copy = copies.get(path) ?? new Copy(target, folder, scope);
+      await copy.admit(user);
+      copies.set(path, copy);
+      return copy;
     });
-    return copy;
+  }
+
+  private async admit(user: User): Promise<void> {
+    this.users.add(user);
+    this.opener = user;
+    this.unsettled = true;
+    try {
+      await this.sync();
+    } catch (error) {
+      if (this.opener) {
+        this.users.delete(user);
+        this.opener = undefined;
+        throw error;
+      }
+      this.fail(error);
+    }
+    this.release ??= await markInUse(this.folder.path);
+  }
+
+  leave(user: User): Promise<void> {
+    return exclusively(this.folder.path, async () => {
+      try {
+        await this.catchUp();
+      } finally {
+        this.users.delete(user);
+        if (this.users.size === 0) {
+          copies.delete(this.folder.path);
+          clearTimeout(this.timer);
+          this.stopListening?.();
+          await this.release?.();
+        }
+      }
+    });
   }
 
   noteClear(core: Core, prefix: string): void {
@@ -52,18 +91,14 @@ export class Copy {
   }
 
   flush(): Promise<void> {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    return exclusively(this.folder.path, async () => {
-      if (this.pending.empty && !this.unsettled && !this.failed) return;
-      await this.sync().catch((error) => Promise.reject(this.fail(error)));
-    });
+    return exclusively(this.folder.path, () => this.catchUp());
   }
 
-  async close(): Promise<void> {
-    this.closed = true;
-    this.stopListening?.();
-    await this.flush().finally(this.release);
+  private async catchUp(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.users.size === 0 || (this.pending.empty && !this.unsettled && !this.failed)) return;
+    await this.sync().catch((error) => Promise.reject(this.fail(error)));
   }
 
   private listen(): () => void {
@@ -81,7 +116,6 @@ export class Copy {
   }
 
   private schedule(): void {
-    if (this.closed) return;
     this.timer ??= setTimeout(() => this.flushUnasked(), document.hidden && !this.failed ? 0 : this.delay);
   }
 
@@ -101,10 +135,10 @@ export class Copy {
   }
 
   private report(error: Error): void {
-    queueMicrotask(() => (this.onError ?? console.error)(error));
+    for (const { onError = console.error } of this.users) queueMicrotask(() => onError(error));
   }
 
-  private async sync(): Promise<void> {
+  private async sync(mayRepeat = true): Promise<void> {
     let plan = await this.plan();
     if (this.unsettled || plan.chain.length === 0) {
       this.unsettled = true;
@@ -117,6 +151,7 @@ export class Copy {
     plan = await this.plan();
     if (plan.merge.length > 0) {
       await this.turn("merge", await this.read(plan.files, plan.merge));
+      if (this.unsettled && mayRepeat) return this.sync(false);
       plan = await this.plan();
     }
     for (const name of plan.obsolete) await this.folder.remove(name);
@@ -144,13 +179,13 @@ export class Copy {
         if (kind !== "merge") [taken, this.pending] = [this.pending, taken];
         const outcome = copyTurn(core, kind, files, taken, inUse);
         // An app that nobody told would take the missing keys for deleted ones.
-        if (outcome.noRoom && !this.onError && !this.stopListening) throw new Error(outcome.noRoom);
+        if (outcome.noRoom && this.opener && !this.opener.onError) throw new Error(outcome.noRoom);
+        this.opener = undefined;
         this.stopListening ??= this.listen();
         return outcome;
       });
       if (damage && kind === "merge") {
         this.unsettled = true; // Settling reports it, and starts a sound copy.
-        this.schedule();
       } else {
         for (const message of [damage, noRoom]) if (message) this.report(new Error(message));
       }

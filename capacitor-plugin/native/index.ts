@@ -29,7 +29,8 @@ export class CapacitorKV implements Implementation<CapacitorKVHandle> {
     const fields = ["wasm", "unknownOptions", "onError"];
     const { wasm, unknownOptions, onError } = fieldsOf(this.options, fields) as CapacitorKVOptions;
     const session = await Session.open(this.namespace, undefined, { wasm, unknownOptions });
-    const copy = await Copy.open(session, onError);
+    const user = { onError };
+    const copy = await Copy.join(session, user);
     let closing: Promise<void> | undefined;
 
     return {
@@ -52,7 +53,7 @@ export class CapacitorKV implements Implementation<CapacitorKVHandle> {
 
       dispose() {
         if (closing) return closing.catch(() => {});
-        closing = session.end().then(() => copy.close());
+        closing = session.end().then(() => copy.leave(user));
         return closing;
       },
     };

@@ -3,10 +3,9 @@
 
 const queues = new Map<string, Promise<unknown>>();
 
-export function exclusively(name: string, work: () => Promise<void>): Promise<void> {
-  const turn = (queues.get(name) ?? Promise.resolve()).then(async () => {
-    await (navigator.locks ? navigator.locks.request(name, work) : work());
-  });
+export function exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  const earlier = queues.get(name) ?? Promise.resolve();
+  const turn = earlier.then(() => (navigator.locks ? navigator.locks.request(name, work) : work()));
   const done: Promise<unknown> = turn
     .catch(() => {})
     .then(() => queues.get(name) === done && queues.delete(name));

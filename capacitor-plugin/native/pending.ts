@@ -17,8 +17,8 @@ export class Pending {
     for (const [storageKey, record] of changes) {
       if (!storageKey.startsWith(this.scope)) continue;
       const name = storageKey.slice(this.scope.length);
-      // Another tab backs up its own changes, but a put of ours must not undo its delete.
-      if (!fromAnotherTab || (record === null && this.records.has(name))) this.records.set(name, record);
+      // Another tab backs up its own changes, but ours must not undo them.
+      if (!fromAnotherTab || this.records.has(name)) this.records.set(name, record);
     }
   }
 

@@ -128,6 +128,26 @@ export default withNoCopy({
     expect(await afterAWipe()).to.equal("a=1 b=2");
   },
 
+  async "a second opening after a wipe honours what the first has not yet saved"() {
+    await using(async (kv) => {
+      await kv.import(pairs({ changed: "old", deleted: "old", kept: "old" })).then(kv.flush);
+      await kv.api.put("changed", "new");
+      localStorage.clear();
+      await kv.api.delete("deleted");
+      expect(await current()).to.equal("changed=new kept=old");
+    });
+    expect(await afterAWipe()).to.equal("changed=new kept=old");
+  },
+
+  async "a logout through one handle is not undone by another"() {
+    const [one, other] = [await openCopied(), await openCopied()];
+    await other.api.put("secret", "v");
+    localStorage.clear();
+    await one.clear();
+    await Promise.all([one.dispose(), other.dispose()]);
+    expect([await current(), await mentions("secret")]).to.eql(["", false]);
+  },
+
   async "two handles share one copy, with Web Locks or without"() {
     for (const locks of [navigator.locks, undefined]) {
       Object.defineProperty(navigator, "locks", { value: locks, configurable: true });

@@ -151,7 +151,7 @@ export default withNoCopy({
     const start = await stock();
     const kv = await openCopied();
     await writeFile(start.files[2][0], "");
-    await change(kv).then(kv.flush).then(kv.dispose);
+    await change(kv).then(kv.dispose);
     expect([kv.errors.length, await afterAWipe()]).to.eql([1, AFTER]);
   },
 
@@ -165,14 +165,13 @@ export default withNoCopy({
     const { length } = localStorage;
 
     await rejection(openCopied({ onError: undefined }), /does not fit the storage's quota/);
-    const handles = [await openCopied(), await openCopied()];
-    for (const kv of handles)
-      expect(kv.errors.map(({ message }) => /does not fit/.test(message))).to.eql([true]);
-    await handles[0].flush();
+    const [first, second] = [await openCopied(), await openCopied()];
+    expect(second.errors.map(({ message }) => /does not fit/.test(message))).to.eql([true]);
+    await first.flush();
     expect([localStorage.length, await files()]).to.eql([length, before]);
 
-    await handles[0].api.delete("large");
-    for (const kv of handles) await kv.dispose();
+    await first.api.delete("large");
+    await Promise.all([first.dispose(), second.dispose()]);
     expect(await current()).to.equal("a=1 b=2");
   },
 });

@@ -17,6 +17,9 @@ func TestSuites(t *testing.T) {
 		harness.RunSuite(t, page, "native/copying.js")
 		if engine.Name == "Chromium" { // The faults are the same on any engine, and take a while.
 			harness.RunSuite(t, page, "native/failing.js")
+			for seed := range harness.Scale(2, 50) {
+				harness.Call[any](t, page, "native/history.js", "history", seed)
+			}
 		}
 		t.Run("a wipe and a reload", func(t *testing.T) {
 			harness.Call[any](t, page, "native/copying.js", "beforeEviction")
