@@ -145,6 +145,9 @@ func TestANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 	for _, err := range []error{getErr, bulkErr, importErr, putErr, f.Delete(text("k")), f.Export(text(""), &entries{})} {
 		requireError(t, err, kvcore.ErrNewerFormat, `key "k" was stored in a newer format`)
 	}
+	counts, err := f.tryImport(false, pair{key: "k"})
+	require.NoError(t, err)
+	assert.Equal(t, [3]int{0, 1, 0}, counts, "seeding skips it like any other")
 	assert.Equal(t, []string{"k"}, f.keys())
 	assert.Equal(t, before, f.storage.items)
 }

@@ -1,5 +1,10 @@
 package kvcore
 
+import (
+	"errors"
+	"math"
+)
+
 // An import is Wrangler's `kv bulk put`. The caller checks and encodes every
 // entry, with CheckImportSize, CheckEntry and Extend, before it writes the first.
 
@@ -16,7 +21,23 @@ func CheckImportSize(pairs int, bytes float64) error {
 
 // CheckEntry is [Store.CheckPut] for an import, in which an expiration may be near or past.
 func (s *Store) CheckEntry(key Text, options *PutOptions) error {
-	return s.parse(&write{}, key, options)
+	return s.parseEntry(&write{}, key, options)
+}
+
+// parseEntry takes an expiration beyond int32 too, as a long TTL exports one.
+func (s *Store) parseEntry(w *write, key Text, options *PutOptions) error {
+	if !options.Expiration.Given || options.TTL.Given {
+		return s.parse(w, key, options)
+	}
+	if err := s.parse(w, key, &PutOptions{Metadata: options.Metadata}); err != nil {
+		return err
+	}
+	at := options.Expiration.Value
+	if !(at >= 1 && at <= math.MaxUint32) {
+		return fail(ErrArgument, "expiration is "+decimal(at)+"; it must be seconds since 1970, and not milliseconds")
+	}
+	w.expiration, w.fixed = int64(at), true
+	return nil
 }
 
 // An Import writes checked entries, and takes them all back if one fails.
@@ -41,7 +62,7 @@ func (s *Store) BeginImport(overwrite bool) *Import {
 func (im *Import) Add(key Text, options *PutOptions, body Body) error {
 	s := im.batch.store
 	w := write{header: header{valueBytes: body.ValueBytes, lastSum: body.LastSum}}
-	if err := s.parse(&w, key, options); err != nil {
+	if err := s.parseEntry(&w, key, options); err != nil {
 		return im.batch.undo(err)
 	}
 	if w.fixed && w.expiration <= s.now() {
@@ -49,14 +70,15 @@ func (im *Import) Add(key Text, options *PutOptions, body Body) error {
 		return nil
 	}
 	old, err := s.replaceable()
+	if im.ours != nil && !im.ours[string(s.key)] &&
+		(errors.Is(err, ErrNewerFormat) || err == nil && old.item.exists() && !old.expiredAt(s.now())) {
+		im.Skipped++
+		return nil
+	}
 	if err != nil {
 		return im.batch.undo(err)
 	}
 	if im.ours != nil {
-		if old.item.exists() && !old.expiredAt(s.now()) && !im.ours[string(s.key)] {
-			im.Skipped++
-			return nil
-		}
 		im.ours[string(s.key)] = true
 	}
 	im.Written++

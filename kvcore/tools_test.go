@@ -2,6 +2,7 @@ package kvcore_test
 
 import (
 	"encoding/base64"
+	"math"
 	"strings"
 	"testing"
 
@@ -39,6 +40,17 @@ func TestImportCounts(t *testing.T) {
 			{Key: "twice", Value: "second", Expiration: start + 120},
 		}, f.export())
 	}
+}
+
+func TestAnImportTakesAnyExpirationThatAnExportCanHave(t *testing.T) {
+	f := newFixture(t)
+	_, err := f.tryImport(true, pair{key: "k", options: until(start + math.MaxInt32)})
+	require.NoError(t, err)
+	assert.Equal(t, entries{{Key: "k", Expiration: start + math.MaxInt32}}, f.export())
+	for _, bad := range []float64{0, math.NaN(), math.Inf(1), start * 1000} {
+		requireError(t, f.CheckEntry(text("k"), new(until(bad))), kvcore.ErrArgument, "seconds since 1970")
+	}
+	require.ErrorIs(t, f.CheckEntry(text(""), new(until(start))), kvcore.ErrArgument)
 }
 
 func TestBase64(t *testing.T) {

@@ -17,8 +17,8 @@ function go(...args) {
 const TUNING = [
   // Snappy tests its own bounds, as its assembly for other machines must, and encodes faster without the compiler's.
   "-gcflags=github.com/golang/snappy=-B",
-  // An ordinary call allocates nothing and so hardly enters the runtime, where inlining costs 25 KB gzipped.
-  "-gcflags=runtime=-l",
+  // An ordinary call allocates nothing and so hardly enters the runtime, where inlining and bounds checks cost 40 KB gzipped.
+  "-gcflags=runtime=-l -B",
 ];
 
 /** Compiles the core and stamps it with the id that the shim checks before running it. */

@@ -69,7 +69,7 @@ export interface Put {
   metadata?: string;
 }
 
-/** The encoded part of a value. Only Go looks inside. */
+/** The encoded part of a value. */
 export type Body = readonly [blocks: string, valueBytes: number, lastSum: number];
 export const EMPTY_BODY: Body = ["", 0, 0];
 

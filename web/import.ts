@@ -1,6 +1,6 @@
 // Wrangler's bulk format, on its way in.
 import { type Body, type Core, EMPTY_BODY, type Put } from "./abi.js";
-import { fieldsOf, kindOf, toJSON } from "./coerce.js";
+import { fieldsOf, kindOf, tagOf, toJSON } from "./coerce.js";
 import { run } from "./runtime.js";
 import type { Session } from "./session.js";
 import type { KVImportOptions, KVImportResult } from "./types.js";
@@ -31,7 +31,9 @@ export async function importPairs(
 ): Promise<KVImportResult> {
   session.checkOpen();
   const { overwrite = true, onProgress } = fieldsOf(options, ["overwrite", "onProgress"]) as KVImportOptions;
-  const entries = source instanceof Blob ? await parseFile(session, source) : source;
+  if (typeof overwrite !== "boolean")
+    throw new TypeError(`overwrite is ${kindOf(overwrite)}; it must be a boolean`);
+  const entries = /^(Blob|File)$/.test(tagOf(source)) ? await parseFile(session, source as Blob) : source;
   if (!Array.isArray(entries)) {
     throw new TypeError(
       `the import is ${kindOf(entries)}; it must be an array of { key, value }, or a file of one`,
@@ -41,17 +43,25 @@ export async function importPairs(
   const counting = run(session, (core) => checkSize(core, entries.length, 0));
   if (counting) await counting;
   const pairs = Array.from(entries, (entry, index) => inEntry(index, entry?.key, () => toPair(entry)));
-  const size = pairs.reduce((sum, pair) => sum + pair.key.length + pair.value.length, 0);
+  // Each unit is at least a byte. Encoding shows how many more there are.
+  let size = pairs.reduce(
+    (sum, { key, value, metadata = "" }) => sum + key.length + value.length + metadata.length,
+    0,
+  );
 
   const bodies: Body[] = [];
   function encodeStep(core: Core): void {
-    checkSize(core, pairs.length, size);
+    if (bodies.length === 0) checkSize(core, pairs.length, size);
     const end = Math.min(pairs.length, bodies.length + STEP_PAIRS);
     for (let units = 0; bodies.length < end && units < STEP_UNITS; ) {
       const pair = pairs[bodies.length];
-      bodies.push(inEntry(bodies.length, pair.key, () => encode(core, pair)));
+      const body = inEntry(bodies.length, pair.key, () => encode(core, pair));
+      const [, valueBytes] = body;
+      bodies.push(body);
       units += pair.value.length;
+      size += Math.max(0, valueBytes - pair.value.length);
     }
+    checkSize(core, pairs.length, size);
   }
 
   while (onProgress && bodies.length < pairs.length) {
@@ -122,7 +132,7 @@ function encode(core: Core, pair: Pair): Body {
 }
 
 function write(core: Core, pairs: Pair[], bodies: Body[], overwrite: boolean): KVImportResult {
-  core.call(core.go.beginImport(Boolean(overwrite)));
+  core.call(core.go.beginImport(overwrite));
   for (let i = 0; i < pairs.length; i++) {
     core.setPut(pairs[i]);
     core.setBody(bodies[i]);

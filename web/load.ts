@@ -20,35 +20,35 @@ export async function compile(source: WasmSource | undefined): Promise<WebAssemb
 }
 
 async function compileFrom(source: string | URL | Response | BufferSource): Promise<WebAssembly.Module> {
-  const given = typeof source === "string" || source instanceof URL ? await download(source) : source;
-  const response = given instanceof Response ? given : new Response(given);
-  const subject = response.url || "The wasm";
-  if (!response.ok) throw new Error(`${subject} could not be loaded: HTTP ${response.status}. ${CURE}.`);
-
-  // Only streaming gets the engine's code cache, and it insists on the right type.
-  const streams = response.headers.get("content-type") === "application/wasm";
-  const bytes = streams ? undefined : new Uint8Array(await response.arrayBuffer());
+  const address = typeof source === "string" || source instanceof URL;
+  const subject = address ? `${source}` : (source as Response).url || "The wasm";
+  let bytes: Uint8Array<ArrayBuffer> | undefined;
   try {
-    return await (bytes ? WebAssembly.compile(bytes) : WebAssembly.compileStreaming(response));
+    // A Response is cloned so that opening can be tried again with it.
+    const response = address
+      ? await fetch(source)
+      : source instanceof Response
+        ? source.clone()
+        : new Response(source);
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    // Only streaming gets the engine's code cache, and it insists on the right type.
+    if (response.headers.get("content-type") === "application/wasm")
+      return await WebAssembly.compileStreaming(response);
+    bytes = new Uint8Array(await response.arrayBuffer());
+    return await WebAssembly.compile(bytes);
   } catch (cause) {
-    throw Object.assign(new Error(await diagnose(subject, bytes)), { cause });
+    throw Object.assign(new Error(await diagnose(subject, cause as Error, bytes)), { cause });
   }
 }
 
-async function download(url: string | URL): Promise<Response> {
-  try {
-    return await fetch(url);
-  } catch (cause) {
-    const hint = "and let the Content Security Policy's connect-src reach it";
-    throw Object.assign(new Error(`${url} could not be loaded: ${cause}. ${CURE}, ${hint}.`), { cause });
-  }
-}
-
-async function diagnose(subject: string, bytes?: Uint8Array): Promise<string> {
+async function diagnose(subject: string, cause: Error, bytes?: Uint8Array): Promise<string> {
   try {
     await WebAssembly.compile(Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0)); // The empty module.
   } catch {
     return "The page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src ('unsafe-eval' for iOS 15).";
+  }
+  if (!(cause instanceof WebAssembly.CompileError)) {
+    return `${subject} could not be loaded: ${cause.message}. ${CURE}. A CSP's connect-src must allow it.`;
   }
   const html = /^\s*</.test(new TextDecoder().decode(bytes?.subarray(0, 100)));
   return `${subject} is ${html ? "an HTML page, " : ""}not valid WebAssembly. ${CURE}.`;

@@ -18,15 +18,15 @@ let program: Program | undefined;
 let busy = false;
 let waiting = 0;
 let queue: Promise<unknown> = Promise.resolve();
-let loading: Promise<unknown> = Promise.resolve();
+const loading = new Map<WasmSource | undefined, Promise<WebAssembly.Module>>();
 
 /** Compiles the wasm unless an earlier call has. After a failure, the next one tries again. */
-export function load(source: WasmSource | undefined): Promise<void> {
-  const attempt = loading.then(async () => {
-    compiled ??= await compile(source);
-  });
-  loading = attempt.catch(() => {});
-  return attempt;
+export async function load(source: WasmSource | undefined): Promise<void> {
+  if (compiled) return;
+  const attempt = loading.get(source) ?? compile(source).finally(() => loading.delete(source));
+  loading.set(source, attempt);
+  const module = await attempt;
+  compiled ??= module;
 }
 
 /** Says whether `run` would do its job at once. */

@@ -6,8 +6,8 @@ import type { LocalStorageKVOptions } from "./types.js";
 /** One opening of a namespace. */
 export class Session implements Target {
   /** What to stop when the session ends. */
-  readonly stops = new Set<() => void>();
-  private ended = false;
+  readonly stops = new Set<(reason: Error) => void>();
+  private ended?: Error;
 
   private constructor(
     readonly namespace: string,
@@ -42,13 +42,13 @@ export class Session implements Target {
   }
 
   checkOpen(): void {
-    if (this.ended) throw new Error(`this handle of the KV namespace "${this.namespace}" has been disposed`);
+    if (this.ended) throw this.ended;
   }
 
-  /** Refuses further calls, and waits for those already made. */
+  /** Refuses further calls, stops what is still reading its input, and waits for the rest. */
   async end(): Promise<void> {
-    this.ended = true;
-    for (const stop of this.stops) stop();
+    this.ended ??= new Error(`this handle of the KV namespace "${this.namespace}" has been disposed`);
+    for (const stop of this.stops) stop(this.ended);
     await settled();
   }
 }

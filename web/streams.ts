@@ -41,7 +41,11 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
   await run(session, (core) => checkPut(core, put));
   const reader = stream.getReader();
   const encoder = new ChunkEncoder();
+  // Not awaited, as a source may never answer.
+  const cancel = (reason: unknown) => void reader.cancel(reason).catch(() => {});
+  session.stops.add(cancel);
   try {
+    session.checkOpen();
     for (;;) {
       const { done, value } = await reader.read();
       session.checkOpen();
@@ -52,8 +56,10 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
       await run(session, (core) => encoder.add(core, chunk));
     }
   } catch (error) {
-    reader.cancel(error).catch(() => {}); // Not awaited, as a source may never answer.
+    cancel(error);
     throw error;
+  } finally {
+    session.stops.delete(cancel);
   }
   await run(session, (core) => commit(core, put, encoder.flush(core)));
 }

@@ -14,7 +14,11 @@ export function storagePrefix(core: Core, prefix: string): string {
 export function watch(session: Session, listener: (change: KVChange) => void, prefix: string): () => void {
   session.checkOpen();
   if (typeof listener !== "function") throw new TypeError("watch(listener) needs a function");
-  void run(session, (core) => storagePrefix(core, prefix)); // A bad prefix throws here.
+  // A bad prefix throws here, or if this has to wait its turn, stops the watcher then.
+  Promise.resolve(run(session, (core) => storagePrefix(core, prefix))).catch((error) => {
+    stop();
+    throw error;
+  });
 
   // A microtask each: a listener that throws stops no other, and none runs inside a call.
   function tell(change: KVChange): void {
@@ -22,7 +26,8 @@ export function watch(session: Session, listener: (change: KVChange) => void, pr
   }
   const unobserve = observe(
     session.storage,
-    (changes) => run(session, (core) => describe(core, prefix, changes).forEach(tell)),
+    // As this is async, its failure cannot become that of the write that it hears of.
+    async (changes) => run(session, (core) => describe(core, prefix, changes).forEach(tell)),
     () => tell({ type: "clear" }),
   );
   function stop(): void {

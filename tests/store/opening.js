@@ -83,6 +83,7 @@ export default {
   },
 
   async "a load can be retried, adds no global, writes nothing and is shared"() {
+    withWasm(new Response(new ReadableStream())); // One that stalls holds up no other.
     const globals = Object.getOwnPropertyNames(globalThis);
     const [failed, ...opened] = await Promise.allSettled([withWasm("/missing.wasm"), open("a"), open("b")]);
     expect([failed, ...opened].map(({ status }) => status)).to.eql(["rejected", "fulfilled", "fulfilled"]);

@@ -1,6 +1,6 @@
 import { expect } from "chai";
 import { digest, drain, nowSeconds, random, streamOf, utf8 } from "../support/data.js";
-import { open, rejection, storageKey, withClock } from "../support/store.js";
+import { open, rejection, sleep, storageKey, withClock } from "../support/store.js";
 
 const BLOCK = 48 << 10;
 
@@ -112,6 +112,14 @@ export default {
       await rejection(api.put("k", source((i) => (i ? Promise.reject(broken) : megabyte)).stream)),
     ).to.equal(broken);
     expect(await api.get("k")).to.equal("old");
+  },
+
+  async "dispose ends a put that is waiting for its stream"() {
+    const kv = await open();
+    const waiting = source(() => new Promise(() => {}));
+    const put = rejection(kv.api.put("k", waiting.stream), /disposed/);
+    await sleep(0).then(kv.dispose);
+    expect(await put).to.equal(waiting.cancelled);
   },
 
   "a TTL starts after a slow stream, and an expiration must outlast it"() {

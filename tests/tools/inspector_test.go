@@ -160,11 +160,12 @@ func TestInspectorEdits(t *testing.T) {
 	in.sees("#message", "Deleted "+markupKey)
 	assert.Equal(t, "null", in.stored("<"))
 
-	// Saving changes nothing that the user did not: bytes, line endings and expiry.
+	// Saving changes nothing that the user did not: bytes, line endings, a near expiry, or what the app wrote meanwhile.
 	for _, key := range []string{"avatar", "draft"} {
-		before := in.stored(key)
 		in.open(key)
 		in.click("#edit")
+		harness.Eval[any](t, in.tab, `kv.import([{ key: "draft", value: "newer\r\n", expiration: Date.now() / 1000 + 50 }])`)
+		before := in.stored(key)
 		in.click("#save")
 		in.sees("#message", "Saved")
 		assert.Equal(t, before, in.stored(key))

@@ -33,7 +33,7 @@ export default {
           const size = r.pick([0, 1, 2, 3, 50, 3000, r.chance(20) ? 60_000 : 5]);
           await from.api.put(text(1 + r.below(4)), r.chance(50) ? r.bytes(size) : text(size), {
             metadata: r.pick([undefined, 0, "", false, { a: [text(5)] }, "\ud800"]),
-            expirationTtl: r.pick([undefined, 60, 61, 1e6]),
+            expirationTtl: r.pick([undefined, 60, 61, 2 ** 31 - 1]),
           });
         }
         clock.advance(59);
@@ -100,6 +100,7 @@ export default {
       [after({ key: "k", value: `${"A".repeat(1023)}鍵`, base64: true }), /not valid base64/],
       [after({ key: "k", value: megabyte.repeat(27) }), /entry 1 \(key "k"\): the value is at least/],
       [numbered(10_001), /10001 pairs; the limit is 10000/],
+      [numbered(5, "漢".repeat(8e6)), /must be under 100 MB/],
       [numbered(100, megabyte), /must be under 100 MB/],
       [file(...Array(100).fill(new Blob([megabyte]))), /100000000 bytes; it must be under 100 MB/],
     ]) {
@@ -107,6 +108,7 @@ export default {
       expect(localStorage.length).to.equal(0);
     }
     await rejection(kv.import([], { overwite: false }), /unknown field "overwite"/);
+    await rejection(kv.import([], { overwrite: "false" }), /overwrite is a string; it must be a boolean/);
     await rejection(kv.clear({ prefx: "a" }), /unknown field "prefx"/);
     await rejection(kv.clear("a"), /options are a string/);
   },

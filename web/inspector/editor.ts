@@ -18,10 +18,10 @@ export function editorView(context: Context, record?: StoredKey): View {
   const value = el("textarea", { ...typed, id: "value", rows: 8, disabled: !editable });
   if (editable) value.value = record?.text ?? "";
   else value.placeholder = "This value is binary or very long. It stays as it is.";
-  const untouched = value.value; // A textarea changes line endings.
 
   const metadata = el("textarea", { ...typed, id: "metadata", rows: 3, placeholder: "none" });
   if (record && record.metadata !== null) metadata.value = JSON.stringify(record.metadata, null, 2);
+  const untouched = { value: value.value, metadata: metadata.value }; // A textarea changes line endings.
 
   const expires = record?.expiration !== undefined;
   const ttl = el("input", { id: "ttl", type: "number", min: "0" });
@@ -37,13 +37,23 @@ export function editorView(context: Context, record?: StoredKey): View {
 
   async function save(): Promise<void> {
     const name = record?.key ?? key.value;
-    if (!record && (await readKey(kv, name))) throw new Error("That key exists. Open it to edit it.");
-    await kv.api.put(name, record && value.value === untouched ? record.bytes : value.value, {
-      metadata: parsedMetadata(),
+    // The app may have written since the editor opened, so what is left alone comes from the store as it is now.
+    const now = await readKey(kv, name);
+    if (!record && now) throw new Error("That key exists. Open it to edit it.");
+    const base = now ?? record;
+    const kept = base && value.value === untouched.value;
+    // Unlike put, an import can keep an expiry that is under a minute away.
+    const entry = {
+      key: name,
+      value: kept ? btoa(Array.from(base.bytes, (byte) => String.fromCharCode(byte)).join("")) : value.value,
+      base64: kept,
+      metadata: metadata.value === untouched.metadata ? base?.metadata : parsedMetadata(),
       ...(ttl.value === ""
-        ? { expiration: record?.expiration }
-        : { expirationTtl: ttl.valueAsNumber || undefined }),
-    });
+        ? { expiration: base?.expiration }
+        : { expiration_ttl: ttl.valueAsNumber || undefined }),
+    };
+    const { expired } = await kv.import([entry]).catch((error) => Promise.reject(error.cause ?? error));
+    if (expired) throw new Error("The key has expired. Give it seconds to live, or 0 for never.");
     context.showKey(name);
     context.say("Saved.");
   }
