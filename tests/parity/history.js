@@ -100,12 +100,8 @@ export async function history(kv, seed, count, show) {
     const entries = [];
     for (const [name, found] of await kv[method](keys, type)) {
       // workerd gives a falsy value bare, where kvwasm pairs it with its metadata.
-      const bare = method === "get" || !found?.value;
-      entries.push([
-        name,
-        await settle(method === "get" ? found : (found?.value ?? found)),
-        bare ? null : found.metadata,
-      ]);
+      const { value, metadata } = method === "getWithMetadata" && found ? found : { value: found };
+      entries.push([name, await settle(value), value ? metadata : null]);
     }
     return entries;
   }
