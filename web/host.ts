@@ -43,10 +43,14 @@ export function hostFunctions(current: { memory: Memory; turn: Turn }) {
       const prefix = current.memory.readText(address, length);
       const { storage } = current.turn;
       const rests: string[] = [];
+      // Our keys all begin alike, so the end of the prefix rules most of them out soonest.
+      const last = prefix.length - 1;
+      const lastUnit = prefix.charCodeAt(last);
       try {
         for (let i = 0, count = storage.length; i < count; i++) {
           const key = storage.key(i);
-          if (key?.startsWith(prefix)) rests.push(key.slice(prefix.length));
+          if (key === null || key.length <= last || key.charCodeAt(last) !== lastUnit) continue;
+          if (key.startsWith(prefix)) rests.push(key.slice(prefix.length));
         }
       } catch (error) {
         return failure(error);

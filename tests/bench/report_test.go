@@ -127,7 +127,7 @@ func targetTable(chromium, webkit *results) string {
 	}
 	add("Written to the copy for a small put in a full namespace (mean of 100)", fmt.Sprintf("%.1f KB", c.copy.PerWrite/1000), "kilobytes", c.copy.PerWrite < 10_000)
 	add("The copy at its largest, with every key overwritten four times", times(c.copy.Largest/c.copy.StoredBytes)+" the namespace", "about 2×", c.copy.Largest < 2.1*c.copy.StoredBytes)
-	return table("What | Measured | Target | ", lines)
+	return table("What | Measured | Target | Result", lines)
 }
 
 func machine(b *testing.B) string {
