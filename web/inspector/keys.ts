@@ -37,19 +37,31 @@ export function keysView(context: Context): View {
       cursor: cursors[cursors.length - 1],
     });
     if (result.keys.length === 0 && cursors.length > 1) return turnTo(cursors.slice(0, -1));
-    // A live update must not take the keyboard away.
-    const focused = shown[[...list.children].findIndex((item) => item.matches(":focus-within"))]?.name;
-    shown = result.keys;
     following = result.list_complete ? null : result.cursor;
-    list.replaceChildren(...shown.map(keyItem));
-    list.querySelectorAll("button")[shown.findIndex((key) => key.name === focused)]?.focus();
+    showKeys(result.keys);
     page.textContent = shown.length > 0 ? `Page ${cursors.length}` : "No keys";
     previous.disabled = cursors.length === 1;
     next.disabled = !following;
   }
 
-  function keyItem({ name, expiration }: KVListKey): HTMLElement {
-    const parts = [el("bdi", {}, name), el("small", {}, timeLeft(expiration))];
+  /** A live update must not take a row from under a finger, or the keyboard away. */
+  function showKeys(keys: KVListKey[]): void {
+    if (keys.length !== shown.length || keys.some((key, i) => key.name !== shown[i].name)) {
+      const focused = shown[[...list.children].findIndex((item) => item.matches(":focus-within"))]?.name;
+      list.replaceChildren(...keys.map(keyItem));
+      list.querySelectorAll("button")[keys.findIndex((key) => key.name === focused)]?.focus();
+    }
+    shown = keys;
+    showTimes();
+  }
+
+  function showTimes(): void {
+    for (const [i, label] of list.querySelectorAll("small").entries())
+      label.textContent = timeLeft(shown[i].expiration);
+  }
+
+  function keyItem({ name }: KVListKey): HTMLElement {
+    const parts = [el("bdi", {}, name), el("small")];
     return el("li", {}, el("button", { type: "button", onclick: () => context.showKey(name) }, ...parts));
   }
 
@@ -60,8 +72,7 @@ export function keysView(context: Context): View {
   }
 
   function tick(): void {
-    for (const [i, label] of list.querySelectorAll("small").entries())
-      label.textContent = timeLeft(shown[i].expiration);
+    showTimes();
     if (shown.some(({ expiration = Infinity }) => expiration * 1000 <= Date.now())) void attempt(refresh);
   }
 
