@@ -74,10 +74,10 @@ func (s *Store) Merge(b *Backup) (Outcome, error) {
 
 // Settle makes the storage and the copy agree. It needs the files of [Plan.Chain].
 func (s *Store) Settle(b *Backup) (outcome Outcome, err error) {
-	if b.Changes.whole() {
-		return s.BackUp(b) // After a clear, nothing in the copy matters.
+	var c chain
+	if !b.Changes.whole() { // After a clear, nothing in the copy matters.
+		c, _ = chainOf(b.Files)
 	}
-	c, _ := chainOf(b.Files)
 	saved, damage, err := s.readChain(c)
 	if err != nil {
 		return outcome, err
@@ -85,14 +85,18 @@ func (s *Store) Settle(b *Backup) (outcome Outcome, err error) {
 	if damage == nil && len(c) > 0 && !c[0].base {
 		damage = fail(ErrDamaged, "the copy in "+quote([]byte(s.CopyFolder()))+" is damaged: the file before "+c[0].Name+" is missing")
 	}
-	if err = s.restoreIfNeeded(b, c.head(), saved); errors.Is(err, ErrQuota) {
+	switch err = s.restoreIfNeeded(b, c.head(), saved); {
+	case errors.Is(err, ErrQuota):
 		noRoom := &Error{ErrNoRoom, "the copy does not fit the storage's quota, so it was kept and not restored", err}
 		err = nil
 		if len(b.Changes.records)+len(b.Changes.cleared) > 0 {
 			outcome, err = s.BackUp(b)
 		}
 		outcome.NoRoom = noRoom
-	} else if err == nil {
+	case err != nil:
+	case b.Changes.whole():
+		outcome, err = s.BackUp(b)
+	default:
 		outcome.Publish, err = s.catchUp(b, c, saved)
 	}
 	outcome.Damage = damage

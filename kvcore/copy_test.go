@@ -86,6 +86,13 @@ func TestSettlingHonoursChangesThatAreNotYetSaved(t *testing.T) {
 	d.open()
 	assert.Equal(t, "b=1 new=v", d.values())
 	assert.Equal(t, d.values(), d.saved())
+
+	d.clear("")
+	d.write("after", "v")
+	d.wipe()
+	d.open()
+	assert.Equal(t, "after=v", d.values())
+	assert.Equal(t, d.values(), d.saved())
 }
 
 func TestClearReachesWhatOnlyTheCopyHas(t *testing.T) {

@@ -145,6 +145,7 @@ func (f *fixture) list(prefix string, limit int) (all entries) {
 			return all
 		}
 		require.Len(f.t, page, limit)
+		require.NotEqual(f.t, options.Cursor.String(), cursor, "the cursor did not move")
 		options.Cursor = text(cursor)
 	}
 }

@@ -50,7 +50,8 @@ for (const [name, file, right, wrong] of BUGS) {
   if (!source.includes(right)) throw new Error(`${file} no longer has: ${right}`);
   writeFileSync(planted, source.replace(right, wrong));
   writeFileSync(overlay, JSON.stringify({ Replace: { [path]: planted } }));
-  const [, catcher] = goTest("-overlay", overlay, "-vet=off", "-failfast").match(/--- FAIL: (\w+)/) ?? [];
+  const [, catcher] =
+    goTest("-overlay", overlay, "-vet=off", "-failfast", "-timeout=1m").match(/--- FAIL: (\w+)/) ?? [];
   report(catcher, `${name}: ${catcher ? `caught by ${catcher}` : "no test failed"}`);
 }
 rmSync(scratch, { recursive: true });
