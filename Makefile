@@ -24,6 +24,7 @@ soak: build browsers
 
 bench: build browsers
 	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./tests/bench
+	npx biome format --write README.md
 
 lint: build $(GOLANGCI)
 	$(GOLANGCI) run --build-tags soak ./kvcore/... ./tests/...
