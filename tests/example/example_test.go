@@ -17,9 +17,8 @@ func startDemo(t *testing.T) string {
 }
 
 func TestNotes(t *testing.T) {
-	url := startDemo(t)
 	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
-		page := engine.Open(t, url)
+		page := engine.Open(t, startDemo(t)) // Each gets a cloud of its own.
 		useNotes(t, page)
 		if tab, ok := page.(*harness.Tab); ok {
 			screenshots(t, tab)
