@@ -2,7 +2,7 @@ import { expect } from "chai";
 import { assertContract, kvContract, runContract } from "kvwasm/testing";
 import { digest, random, streamOf } from "../support/data.js";
 import { copyFiles, interceptFiles, removeCopies } from "../support/files.js";
-import { names, open, rejection, sleep, snapshot, until } from "../support/store.js";
+import { names, open, rejection, sleep, snapshot } from "../support/store.js";
 import {
   afterAWipe,
   current,
@@ -10,6 +10,7 @@ import {
   openCopied,
   pairs,
   rewind,
+  untilFiles,
   using,
   valuesOf,
   withNoCopy,
@@ -17,8 +18,7 @@ import {
 
 const mentions = async (text) => (await files()).some(([, data]) => atob(data).includes(text));
 
-/** A file may be renamed between being listed and being read. */
-const arrival = (text) => until(() => mentions(text).catch(() => false));
+const arrival = (text) => untilFiles(() => mentions(text));
 
 export default withNoCopy({
   async "it passes kvContract"() {

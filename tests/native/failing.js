@@ -2,7 +2,7 @@
 import { expect } from "chai";
 import { random } from "../support/data.js";
 import { interceptFiles, writeFile } from "../support/files.js";
-import { fillOrigin, rejection, until } from "../support/store.js";
+import { fillOrigin, rejection } from "../support/store.js";
 import {
   afterAWipe,
   capture,
@@ -11,6 +11,7 @@ import {
   openCopied,
   pairs,
   rewind,
+  untilFiles,
   using,
   valuesOf,
   withNoCopy,
@@ -121,7 +122,7 @@ export default withNoCopy({
     const kv = await openCopied();
     await kv.api.put("k", "v");
     await rejection(kv.flush().finally(interceptFiles(() => Promise.reject(new Error("disk failure")))));
-    await until(async () => (await files()).length === 2);
+    await untilFiles(async () => (await files()).length === 2);
     await kv.dispose();
     expect([kv.errors.length, await afterAWipe()]).to.eql([1, "k=v"]);
   },

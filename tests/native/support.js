@@ -2,7 +2,7 @@ import { expect } from "chai";
 import { openFeature } from "kvwasm";
 import { CapacitorKV } from "kvwasm/native";
 import { copyFiles, readFile, removeCopies, writeFile } from "../support/files.js";
-import { snapshot } from "../support/store.js";
+import { snapshot, until } from "../support/store.js";
 
 /** Opens the namespace "test". What it reports goes to `kv.errors`. */
 export async function openCopied(options) {
@@ -38,6 +38,9 @@ export function afterAWipe() {
 export async function files() {
   return Promise.all((await copyFiles()).map(async ({ path }) => [path, await readFile(path)]));
 }
+
+/** Waits on the files while a backup runs, in which one may be renamed as it is listed or read. */
+export const untilFiles = (condition) => until(() => condition().catch(() => false));
 
 /** The storage and the files as they are, which is what a kill now would leave. */
 export const capture = async () => ({ storage: snapshot(), files: await files() });
