@@ -19,6 +19,11 @@ type GetOptions struct {
 	CacheTTL Number // checked, and nothing is cached
 }
 
+func (o *GetOptions) checkCacheTTL() error {
+	_, err := o.CacheTTL.duration("cacheTtl", MinCacheTTLSeconds)
+	return err
+}
+
 // An Entry describes one key among the results of a call.
 type Entry struct {
 	Key        []byte
@@ -40,7 +45,7 @@ func (s *Store) Get(key Text, options GetOptions) (value *Reader, metadata []byt
 	if err := s.locate(key); err != nil {
 		return nil, nil, err
 	}
-	if _, err := options.CacheTTL.duration("cacheTtl", MinCacheTTLSeconds); err != nil {
+	if err := options.checkCacheTTL(); err != nil {
 		return nil, nil, err
 	}
 	peek := valuePeek
@@ -70,7 +75,7 @@ func (s *Store) GetMany(count int, keyAt func(int) Text, options GetOptions, res
 		given := [...]string{TypeArrayBuffer: "arrayBuffer", TypeStream: "stream"}[options.Type]
 		return fail(ErrLimit, `the type is "`+given+`"; a bulk read takes "text" or "json"`)
 	}
-	if _, err := options.CacheTTL.duration("cacheTtl", MinCacheTTLSeconds); err != nil {
+	if err := options.checkCacheTTL(); err != nil {
 		return err
 	}
 	s.batch.reset()

@@ -61,11 +61,11 @@ func (s *Store) BeginImport(overwrite bool) *Import {
 // Add writes one entry. Of two with the same key, the later one wins.
 func (im *Import) Add(key Text, options *PutOptions, body Body) error {
 	s := im.batch.store
-	w := write{header: header{valueBytes: body.ValueBytes, lastSum: body.LastSum}}
+	w := writeOf(body)
 	if err := s.parseEntry(&w, key, options); err != nil {
 		return im.batch.undo(err)
 	}
-	if w.fixed && w.expiration <= s.now() {
+	if s.tooLate(&w) {
 		im.Expired++
 		return nil
 	}

@@ -27,6 +27,10 @@ type Body struct {
 	LastSum    uint32
 }
 
+func writeOf(body Body) write {
+	return write{header: header{valueBytes: body.ValueBytes, lastSum: body.LastSum}}
+}
+
 // Put stores a value of up to BlockBytes. A longer one, or a stream, takes
 // three steps: [Store.CheckPut], [Store.Extend] and [Store.Commit].
 func (s *Store) Put(key Text, options *PutOptions, value []byte) error {
@@ -79,7 +83,7 @@ func (s *Store) Extend(body Body, value io.Reader) (Body, error) {
 
 // Commit stores a body under a key and options that passed [Store.CheckPut].
 func (s *Store) Commit(key Text, options *PutOptions, body Body) error {
-	w := write{header: header{valueBytes: body.ValueBytes, lastSum: body.LastSum}}
+	w := writeOf(body)
 	if err := s.parse(&w, key, options); err != nil {
 		return err
 	}
@@ -128,6 +132,9 @@ func (s *Store) accept(w *write, key Text, options *PutOptions) error {
 	return nil
 }
 
+// tooLate reports whether a write's own expiration has come.
+func (s *Store) tooLate(w *write) bool { return w.fixed && w.expiration <= s.now() }
+
 // replaceable returns the record under s.storageKey, unless it is of a newer format.
 func (s *Store) replaceable() (*record, error) {
 	item, err := s.load(s.storageKey, headerPeek)
@@ -146,7 +153,7 @@ func (s *Store) replace(w *write, blockBytes int, rest Item) error {
 	if _, err := s.replaceable(); err != nil {
 		return err
 	}
-	if w.fixed && w.expiration <= s.now() {
+	if s.tooLate(w) {
 		return fail(ErrLimit, "expiration "+strconv.FormatInt(w.expiration, 10)+" passed before the value could be stored")
 	}
 	return s.set(s.storageKey, s.head(w, blockBytes), rest)
