@@ -1,4 +1,4 @@
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.16.0
 GOLANGCI := .cache/golangci-$(GOLANGCI_VERSION)/golangci-lint
 EXAMPLE := capacitor-plugin/example
 

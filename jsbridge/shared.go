@@ -83,7 +83,7 @@ func itemOf(core *record.Item) item {
 type blobRef struct{ keyHash, nonce, bytes uint32 }
 
 func (b blobRef) core() blob.Blob {
-	return blob.Blob{ID: blob.ID{KeyHash: b.keyHash, Nonce: b.nonce}, Bytes: int(b.bytes)}
+	return blob.Blob{KeyHash: b.keyHash, Nonce: b.nonce, Bytes: int(b.bytes)}
 }
 
 func blobRefOf(b blob.Blob) blobRef { return blobRef{b.KeyHash, b.Nonce, uint32(b.Bytes)} }

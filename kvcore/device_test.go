@@ -245,7 +245,7 @@ func (d *device) withRoom(call func() error) error {
 func (d *device) writeBlob(key, value string) (blob.Blob, error) {
 	storageKey, err := d.StorageKey(text(key))
 	require.NoError(d.t, err)
-	written := blob.Blob{ID: blob.ID{KeyHash: record.Checksum(storageKey), Nonce: d.Random()}, Bytes: len(value)}
+	written := blob.Blob{KeyHash: record.Checksum(storageKey), Nonce: d.Random(), Bytes: len(value)}
 	_, _ = io.WriteString(d.disk.NewBlob(written.ID), value)
 	return written, d.disk.SaveBlobs()
 }

@@ -96,7 +96,8 @@ func TestAFileGoesOnlyWhenNothingNeedsIt(t *testing.T) {
 	d.flush()
 	assert.Equal(t, 1, parts())
 
-	reading, _ := blob.Parse(d.paths(".part")[0][strings.LastIndex(d.paths(".part")[0], "/")+1:])
+	_, name, _ := strings.CutLast(d.paths(".part")[0], "/")
+	reading, _ := blob.Parse(name)
 	d.set("k", "")
 	d.flush()
 	assert.Equal(t, 1, parts(), "the backup before names it")

@@ -3,6 +3,7 @@ package kvcore
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"kvwasm/kvcore/kverr"
 	"kvwasm/kvcore/record"
@@ -166,8 +167,8 @@ func (im *Import) undo(cause error) error {
 		s.ns.lease.Granted = false
 	}
 	var lost []byte
-	for i := len(im.done) - 1; i >= 0; i-- {
-		key, old := s.one.Only([]byte(im.done[i].storageKey)), im.done[i].old
+	for _, write := range slices.Backward(im.done) {
+		key, old := s.one.Only([]byte(write.storageKey)), write.old
 		var err error
 		if old.Exists() {
 			err = s.storage.Set(key, &record.Draft{Rest: old})

@@ -1,6 +1,9 @@
 package kvcore
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A listing is the names that a cursor's later pages have yet to load. It saves
 // each of them a scan. A name that has gone does no harm, since every record is
@@ -45,8 +48,8 @@ func (ls *listings) keep(l *listing, next []byte) {
 }
 
 func (ls *listings) take(ns *Namespace, prefix, after []byte) *listing {
-	for i := len(ls.open) - 1; i >= 0; i-- {
-		if l := ls.open[i]; l.ns == ns && bytes.Equal(l.prefix, prefix) && bytes.Equal(l.after, after) {
+	for i, l := range slices.Backward(ls.open) {
+		if l.ns == ns && bytes.Equal(l.prefix, prefix) && bytes.Equal(l.after, after) {
 			return ls.remove(i)
 		}
 	}
@@ -55,13 +58,12 @@ func (ls *listings) take(ns *Namespace, prefix, after []byte) *listing {
 
 func (ls *listings) remove(i int) *listing {
 	l := ls.open[i]
-	ls.open = append(ls.open[:i], ls.open[i+1:]...)
+	ls.open = slices.Delete(ls.open, i, i+1)
 	return l
 }
 
 func (ls *listings) add(storageKey []byte) {
-	for i := len(ls.open) - 1; i >= 0; i-- {
-		l := ls.open[i]
+	for i, l := range slices.Backward(ls.open) {
 		if name, found := bytes.CutPrefix(storageKey, l.prefix); !found || bytes.Compare(name, l.after) <= 0 {
 			continue
 		} else if l.mayAdd--; l.mayAdd < 0 {

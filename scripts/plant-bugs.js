@@ -1,7 +1,7 @@
 // Shows that kvcore's tests reach nearly every statement, and that they can fail: each bug
 // below is planted in turn, by way of Go's overlay so that no file changes.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -25,12 +25,7 @@ const BUGS = [
   ],
   ["a listing misses new keys", "write.go", "s.listings.add(w.key.Joined())", ""],
   ["namespaces share a separator", "record/storagekey.go", "u == ':' || ", ""],
-  [
-    "an import is undone forwards",
-    "import.go",
-    "for i := len(im.done) - 1; i >= 0; i--",
-    "for i := range im.done",
-  ],
+  ["an import is undone forwards", "import.go", "slices.Backward(im.done)", "slices.All(im.done)"],
   ["a wipe drops unflushed changes", "backup/restore.go", "return r.place(entries, false)", "return nil"],
   ["an old storage overwrites the backup", "backup/marker.go", "!b.verified && m.behind(newest)", "false"],
   ["a stream's files are removed", "backup/garbage.go", " || b.Page.Pinned(d.ID)", ""],
@@ -53,12 +48,12 @@ function report(good, line) {
 const covered = goTest("-coverpkg=./kvcore/...");
 report(covered.match(/^ok.*coverage: ([\d.]+)%/)?.[1] >= 98, covered.trim());
 
-const scratch = mkdtempSync(join(tmpdir(), "kvwasm-bugs-"));
+using scratch = mkdtempDisposableSync(join(tmpdir(), "kvwasm-bugs-"));
 for (const [name, file, right, wrong] of BUGS) {
   const [path, planted, overlay] = [
     resolve("kvcore", file),
-    join(scratch, "planted.go"),
-    join(scratch, "overlay.json"),
+    join(scratch.path, "planted.go"),
+    join(scratch.path, "overlay.json"),
   ];
   const source = readFileSync(path, "utf8");
   if (!source.includes(right)) throw new Error(`${file} no longer has: ${right}`);
@@ -68,4 +63,3 @@ for (const [name, file, right, wrong] of BUGS) {
     goTest("-overlay", overlay, "-vet=off", "-failfast", "-timeout=1m").match(/--- FAIL: (\w+)/) ?? [];
   report(catcher, `${name}: ${catcher ? `caught by ${catcher}` : "no test failed"}`);
 }
-rmSync(scratch, { recursive: true });

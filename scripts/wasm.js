@@ -1,6 +1,6 @@
 // The parts of the package that come from the Go toolchain.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinDataSegments } from "./data-segments.js";
@@ -20,10 +20,6 @@ const TUNING = [
   "-gcflags=github.com/golang/snappy=-B",
   // So does xxhash, whose every index follows from the length.
   "-gcflags=github.com/cespare/xxhash/v2=-B",
-  // An ordinary call allocates nothing and so hardly enters the runtime, where inlining and bounds checks cost 40 KB gzipped.
-  "-gcflags=runtime=-l -B",
-  // The backup waits for files, so inlining would buy it nothing.
-  "-gcflags=kvwasm/kvcore/backup=-l",
 ];
 
 /** Compiles the core and stamps it with the id that the shim checks before running it. */
@@ -40,7 +36,7 @@ export function buildWasm(path) {
   );
   writeFileSync(path, joinDataSegments(readFileSync(path)));
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
-  const id = `${version}+${createHash("sha256").update(readFileSync(path)).digest("hex").slice(0, 8)}`;
+  const id = `${version}+${hash("sha256", readFileSync(path)).slice(0, 8)}`;
 
   // A custom section: id 0, its size, then the length-prefixed name and the content.
   const section = Buffer.from(`\x06kvwasm${id}`);

@@ -55,7 +55,7 @@ func (b *Backup) publish() error {
 		return errAgain
 	}
 
-	p := &publication{manifest: manifest{generation: next}}
+	p := &publication{generation: next}
 	err = b.writeShards(p, changes, doubtful)
 	if err == nil && len(p.written)+len(p.replaced) == 0 && !needed {
 		b.Journal.Drop() // It changed nothing. A marker that is ahead does no harm.

@@ -106,7 +106,7 @@ func (b *Backup) gain(r *record.Record) int {
 func (b *Backup) moved(name named, r *record.Record) entry {
 	var value record.Reader
 	var draft record.Draft
-	written := blob.Blob{ID: blob.ID{KeyHash: name.hash, Nonce: b.Page.Random()}, Bytes: r.ValueBytes}
+	written := blob.Blob{KeyHash: name.hash, Nonce: b.Page.Random(), Bytes: r.ValueBytes}
 	_ = b.Codec.Read(&value, r) // It is sound.
 	value.CopyTo(b.Files.NewBlob(written.ID))
 	b.doubt(written)

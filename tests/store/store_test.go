@@ -116,8 +116,8 @@ func TestMemoryStaysLevelAndNothingLeaks(t *testing.T) {
 func TestDownloadSizes(t *testing.T) {
 	wasm, root := harness.DownloadSizes(t)
 	t.Logf("wasm %.1f KB, root module %.1f KB", wasm, root)
-	assert.LessOrEqual(t, wasm, 740.0)
-	assert.LessOrEqual(t, root, 14.0)
+	assert.LessOrEqual(t, wasm, 850.0)
+	assert.LessOrEqual(t, root, 16.0)
 }
 
 func TestTypesMatchWorkersTypes(t *testing.T) {

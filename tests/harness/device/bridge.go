@@ -42,8 +42,7 @@ func (d *Device) serveCall(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	if err != nil {
-		var known rejection
-		errors.As(err, &known)
+		known, _ := errors.AsType[rejection](err)
 		_ = json.NewEncoder(w).Encode(object{"error": object{"message": err.Error(), "code": known.code}})
 		return
 	}
