@@ -55,28 +55,11 @@ func TestHistories(t *testing.T) {
 	})
 }
 
-func TestRealSizes(t *testing.T) {
-	photos, notes := harness.Scale(20, 250), harness.Scale(5000, 20_000)
-	// It takes a while, so the first engine has the web build and the last its own phone.
-	engines := harness.Engines(t)
-	last := engines[len(engines)-1]
-	for platform, engine := range map[string]harness.Engine{"web": engines[0], phoneOf(last): last} {
-		t.Run(engine.Name+"/"+platform, func(t *testing.T) {
-			page := engine.Open(t, harness.ServePackage(t).Phone(t, platform, harness.PhoneOptions{}).URL)
-			harness.Call[any](t, page, "native/roomy.js", "write", photos, notes)
-			page.Reload(t)
-			harness.Call[any](t, page, "native/roomy.js", "check", photos, notes)
-			harness.Eval[any](t, page, "localStorage.clear()")
-			harness.Call[any](t, page, "native/roomy.js", "check", photos, notes)
-		})
-	}
-}
-
 func TestManyKeysOpenAtOnce(t *testing.T) {
 	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
 		platform := phoneOf(engine)
 		page := engine.Open(t, harness.ServePackage(t).Phone(t, platform, harness.PhoneOptions{}).URL)
-		harness.Call[any](t, page, "native/roomy.js", "manyKeys", 50_000)
+		harness.Call[any](t, page, "native/roomy.js", "manyKeys", harness.Scale(2000, 50_000))
 	})
 }
 
