@@ -13,17 +13,18 @@ type Number struct {
 	Given bool
 }
 
-// whole converts as workerd does: what is not finite is 0, what lies beyond
-// int32 is refused, and only then are fractions cut off.
+// whole converts as workerd does: what is not finite is 0, fractions are cut
+// off, and what then lies beyond int32 is refused.
 func (n Number) whole(option string) (int64, error) {
 	if !n.Given || !n.finite() {
 		return 0, nil
 	}
-	if n.Value < math.MinInt32 || n.Value > math.MaxInt32 {
+	whole := math.Trunc(n.Value)
+	if whole < math.MinInt32 || whole > math.MaxInt32 {
 		return 0, kverr.New(kverr.Argument, option+" is "+kverr.Decimal(n.Value)+
 			"; it must be a 32-bit number of seconds, up to 2147483647, and not milliseconds")
 	}
-	return int64(n.Value), nil
+	return int64(whole), nil
 }
 
 func (n Number) finite() bool { return !math.IsNaN(n.Value) && !math.IsInf(n.Value, 0) }

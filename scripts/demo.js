@@ -1,13 +1,13 @@
 // Serves the example app on loopback, with its Worker in workerd as the deployed one.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build, preview } from "vite";
 import { deploy } from "./deploy.js";
 
 const root = join(import.meta.dirname, "../capacitor-plugin/example");
-const outDir = mkdtempSync(join(tmpdir(), "kvwasm-demo-"));
-process.on("exit", () => rmSync(outDir, { recursive: true, force: true }));
+const { path: outDir, remove } = mkdtempDisposableSync(join(tmpdir(), "kvwasm-demo-"));
+process.on("exit", remove);
 
 process.env.VITE_WORKER_ORIGIN = await deploy(join(root, "wrangler.jsonc"));
 await build({ root, build: { outDir, emptyOutDir: true } });

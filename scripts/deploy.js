@@ -1,6 +1,6 @@
 // Runs a Wrangler project in workerd on loopback, as a stand-in for the deployed Worker.
 import { build } from "esbuild";
-import { Miniflare } from "miniflare";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
 
 // The project's .env is Vite's. Wrangler would take it for the Worker's secrets.
@@ -19,6 +19,7 @@ export async function deploy(wranglerFile) {
     write: false,
   });
   const modules = [{ type: "ESModule", path: "worker.js", contents: outputFiles[0].text }];
-  const miniflare = new Miniflare({ ...workerOptions, modules, cf: false, host: "127.0.0.1" });
-  return (await miniflare.ready).origin;
+  // Wrangler gives its options in the shape that Miniflare 4 took.
+  const options = convertV4MiniflareOptions({ ...workerOptions, modules, cf: false, host: "127.0.0.1" });
+  return (await new Miniflare(options).ready).origin;
 }

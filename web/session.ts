@@ -24,7 +24,11 @@ export async function prepare(
     throw new TypeError(`unknownOptions is "${unknownOptions}"; it must be "reject" or "ignore"`);
   }
   const storage = given ?? globalThis.localStorage;
-  if (!storage) throw new FeatureUnavailable("kvwasm needs localStorage, and there is none here");
+  if (!storage) {
+    throw new FeatureUnavailable(
+      "kvwasm needs localStorage, and there is none here (in Node, pass sessionStorage to LocalStorageKV)",
+    );
+  }
   if (typeof storage.getItem !== "function")
     throw new TypeError(`the storage is ${kindOf(storage)}, not a Storage`);
   if (!globalThis.WebAssembly) {

@@ -1,6 +1,6 @@
 // The modules that workerd supplies: node:* and cloudflare:*. Each becomes a polyfill, and whatever
 // that lacks becomes a stand-in that throws when it is used.
-import { builtinModules, createRequire } from "node:module";
+import { isBuiltin } from "node:module";
 import type { Plugin } from "esbuild";
 import { exportsOf, POLYFILLS, specifier } from "./polyfills.js";
 import type { Compile } from "./wrangler.js";
@@ -9,10 +9,10 @@ const SITE_MANIFEST = "__STATIC_CONTENT_MANIFEST";
 const namespace = "workerd";
 
 /** The full name of the module that `path` imports, if it is one of workerd's. */
-function builtinName(path: string, { alias, nodeCompat }: Compile): string | undefined {
+function builtinName(path: string, { alias, compatibility }: Compile): string | undefined {
   if (alias?.[path]) return undefined;
   if (/^(node|cloudflare):/.test(path) || path === SITE_MANIFEST) return path;
-  return nodeCompat && builtinModules.includes(path) ? `node:${path}` : undefined;
+  return compatibility.node && isBuiltin(path) ? `node:${path}` : undefined;
 }
 
 const polyfillOf = (builtin: string) => builtin.replace(":", "/");
@@ -111,7 +111,7 @@ function moduleFor(builtin: string, lacking: Set<string>): string {
 /** The public functions and classes that this Node has in the module. */
 function nodeFunctions(builtin: string): string[] {
   if (!builtin.startsWith("node:")) return [];
-  const properties = Object.getOwnPropertyDescriptors(createRequire(import.meta.url)(builtin));
+  const properties = Object.getOwnPropertyDescriptors(process.getBuiltinModule(builtin) ?? {});
   return Object.keys(properties).filter(
     (name) =>
       /^[a-z]/i.test(name) && properties[name].enumerable && typeof properties[name].value === "function",

@@ -2,13 +2,16 @@
 // a copy that sees the Worker's globals. The result is one function, which each host calls once.
 //
 // It takes two passes. The first shows what the Worker uses, and the second adds the polyfills for that.
-import { dirname, resolve } from "node:path";
-import type { BuildOptions, Plugin } from "esbuild";
+// A Worker that imports wasm needs a third.
+import { dirname, parse, resolve } from "node:path";
+import type { BuildOptions, OutputFile, Plugin } from "esbuild";
 import { externalBuiltins, findImports, missingImports, polyfilledBuiltins } from "./builtins.js";
 import { chooseGlobals, globalNames, installer, missingGlobals } from "./globals.js";
 import { lowerAwait } from "./lower-await.js";
 import { licencesOf, POLYFILLS } from "./polyfills.js";
-import { moduleRules } from "./rules.js";
+import { linkWasm, moduleRules } from "./rules.js";
+import { inlineMap } from "./source-map.js";
+import { WASM_IMPORT, withoutSourceImports } from "./wasm.js";
 import type { Compile, Project } from "./wrangler.js";
 
 /** The name of that function. */
@@ -26,6 +29,14 @@ export interface Bundle {
 /** The code says `__global`, which none of its variables can hide. A `define` may still say `globalThis`. */
 const PARAMETERS = "__scope, __exportDefault, __global = __scope.global, globalThis = __global";
 
+/** With no imports or exports left, a module is also the body of an async function. */
+const LAST_PASS = {
+  banner: { js: `const ${EVALUATE} = async (${PARAMETERS}) => {` },
+  footer: { js: "};" },
+  // Wrangler's is newer, but iOS 15 would refuse the whole file for one regular expression with the `v` flag.
+  target: "es2022",
+};
+
 const GLOBALS = "kvwasm:globals";
 
 export async function bundleWorker(
@@ -35,6 +46,7 @@ export async function bundleWorker(
 ): Promise<Bundle> {
   const { build } = await import("esbuild");
   const { compile } = project;
+  const { compatibility } = compile;
   const shared = sharedOptions(entry, compile);
   const cwd = shared.absWorkingDir;
 
@@ -58,10 +70,12 @@ export async function bundleWorker(
   if (!isModule && !code.includes("addEventListener")) {
     throw new Error(`${entry} is not a Worker: it has no "default" export and no "fetch" listener.`);
   }
-  const builtins = survey.metafile.outputs["worker.js"].imports.map(({ path }) => path);
+  const external = survey.metafile.outputs["worker.js"].imports.map(({ path }) => path);
+  const builtins = external.filter((path) => !WASM_IMPORT.test(path));
+  const hasWasm = builtins.length < external.length;
   const imports = findImports(code, builtins);
   const usesContext = imports.has("node:async_hooks");
-  const globals = chooseGlobals(code, compile.nodeCompat);
+  const globals = chooseGlobals(code, compatibility);
   if (usesContext) globals.push("globals/timers", "globals/streams");
   if (!isModule) globals.push("globals/service-worker");
   const names = globalNames(code, globals, [...project.bindings.keys()]);
@@ -69,21 +83,19 @@ export async function bundleWorker(
   const { outputFiles, metafile } = await build({
     ...shared,
     stdin: { contents: `import "${GLOBALS}"; ${source}`, resolveDir: cwd },
-    // With no imports or exports left, a module is also the body of an async function.
-    banner: { js: `const ${EVALUATE} = async (${PARAMETERS}) => {` },
-    footer: { js: "};" },
+    ...(!hasWasm && LAST_PASS),
     define: {
       ...Object.fromEntries(names.map((name) => [name, `__global.${name}`])),
       globalThis: "__global",
-      __populateProcessEnv: `${compile.populateProcessEnv}`,
+      __populateProcessEnv: `${compatibility.populateProcessEnv}`,
+      __nodeVersion: JSON.stringify(compatibility.nodeVersion),
       ...shared.define,
     },
     plugins: [virtual(GLOBALS, installer(globals)), rules, polyfilledBuiltins(compile, imports)],
     sourcemap: "external",
   });
 
-  const output = (name: string) => outputFiles.find(({ path }) => path.endsWith(name))?.text ?? "";
-  const bundled = { code: output("worker.js"), map: output("worker.js.map") };
+  const bundled = hasWasm ? await withWasm(outputOf(outputFiles), cwd) : outputOf(outputFiles);
   const final = usesContext ? await lowerAwait(bundled) : bundled;
   const map = JSON.parse(final.map);
   map.sources = map.sources.map((source: string) => resolve(cwd, source));
@@ -98,15 +110,43 @@ export async function bundleWorker(
   };
 }
 
+type Output = Pick<Bundle, "code" | "map">;
+
+function outputOf(files: OutputFile[]): Output {
+  const text = (name: string) => files.find(({ path }) => path.endsWith(name))?.text ?? "";
+  return { code: text("worker.js"), map: text("worker.js.map") };
+}
+
+async function withWasm({ code, map }: Output, absWorkingDir: string): Promise<Output> {
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    ...IN_MEMORY,
+    ...LAST_PASS,
+    absWorkingDir,
+    stdin: { contents: withoutSourceImports(code) + inlineMap(map), resolveDir: absWorkingDir },
+    plugins: [linkWasm],
+    sourcemap: "external",
+  });
+  return outputOf(outputFiles);
+}
+
+const IN_MEMORY = {
+  bundle: true,
+  format: "esm",
+  outfile: "worker.js",
+  metafile: true,
+  write: false,
+  logLevel: "silent",
+} satisfies BuildOptions;
+
 /** The options that Wrangler gives esbuild. */
-function sharedOptions(entry: string, { rules, nodeCompat, populateProcessEnv, ...fromFile }: Compile) {
+function sharedOptions(entry: string, { rules, compatibility, ...fromFile }: Compile) {
   const mode = JSON.stringify(process.env.NODE_ENV || "production");
   return {
     ...fromFile,
+    ...IN_MEMORY,
     absWorkingDir: fromFile.absWorkingDir ?? dirname(entry),
-    bundle: true,
-    format: "esm",
-    target: "es2022",
+    target: "esnext",
     conditions: ["workerd", "worker", "browser"],
     loader: { ".js": "jsx", ".mjs": "jsx", ".cjs": "jsx" },
     define: {
@@ -114,13 +154,18 @@ function sharedOptions(entry: string, { rules, nodeCompat, populateProcessEnv, .
       "process.env.NODE_ENV": mode,
       "global.process.env.NODE_ENV": mode,
       "globalThis.process.env.NODE_ENV": mode,
+      ...(compatibility.importMeta && importMeta(`/bundle/${parse(entry).name}.js`)),
       ...fromFile.define,
     },
-    outfile: "worker.js",
-    metafile: true,
-    write: false,
-    logLevel: "silent",
   } satisfies BuildOptions;
+}
+
+/** Wrangler uploads one module, so all of the Worker's files have the same `import.meta`. */
+function importMeta(filename: string): Record<string, string> {
+  const meta = { url: new URL(filename, "file:///").href, filename, dirname: "/bundle", main: true };
+  return Object.fromEntries(
+    Object.entries(meta).map(([name, value]) => [`import.meta.${name}`, JSON.stringify(value)]),
+  );
 }
 
 function virtual(name: string, contents: string): Plugin {

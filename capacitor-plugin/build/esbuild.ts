@@ -1,6 +1,6 @@
 // kvwasm/esbuild.
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Message, Plugin, PluginBuild } from "esbuild";
@@ -61,8 +61,7 @@ function shipNotices(build: PluginBuild, notices: () => string | undefined): voi
     if (!text || !metafile) return;
     const path = resolve(absWorkingDir, noticesPath(Object.keys(metafile.outputs)));
     if (!outputFiles) return writeFile(path, text);
-    const hash = createHash("sha256").update(text).digest("hex");
-    outputFiles.push({ path, text, contents: Buffer.from(text), hash });
+    outputFiles.push({ path, text, contents: Buffer.from(text), hash: hash("sha256", text) });
   });
 }
 

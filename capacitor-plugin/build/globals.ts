@@ -1,6 +1,7 @@
 // Chooses the polyfills for a Worker's globals by the words in its code. A word that means something
 // else there costs a few bytes and does no harm, so the patterns lean towards matching.
 import { HIDDEN, REPLACED } from "../runtime/names.js";
+import type { Compatibility } from "./compatibility.js";
 import { exportsOf, specifier } from "./polyfills.js";
 
 type Triggers = Record<string, RegExp>;
@@ -15,7 +16,6 @@ const WORKERD: Triggers = {
   navigator: /\bnavigator\b/,
   scheduler: /\bscheduler\b/,
   "server-only": /HTMLRewriter|WebSocket(RequestResponse)?Pair/,
-  "status-text": /\bstatusText\b/,
   streams:
     /byob|for await|asyncIterator|ReadableStream\.from|(IdentityTransform|FixedLength)Stream|"(node:)?stream/,
   "structured-clone": /\bstructuredClone\b/,
@@ -30,13 +30,15 @@ const NODE: Triggers = {
   timers: /setImmediate|\.(unref|hasRef|refresh)\b/,
 };
 
+const TEMPORAL: Triggers = { temporal: /\bTemporal\b|toTemporalInstant/ };
+
 /** The names for the build's warning. */
 export function missingGlobals(code: string): string[] {
   return ["HTMLRewriter", "WebSocketPair"].filter((name) => code.includes(`new ${name}`));
 }
 
-export function chooseGlobals(code: string, nodeCompat: boolean): string[] {
-  return Object.entries({ ...WORKERD, ...(nodeCompat && NODE) })
+export function chooseGlobals(code: string, { node, temporal }: Compatibility): string[] {
+  return Object.entries({ ...WORKERD, ...(node && NODE), ...(temporal && TEMPORAL) })
     .filter(([, pattern]) => pattern.test(code))
     .map(([name]) => `globals/${name}`);
 }

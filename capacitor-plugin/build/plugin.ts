@@ -1,8 +1,7 @@
 // The build plugin, less what is particular to Vite or esbuild. It stands a generated module in
 // for kvwasm/capacitor: the same host, with the routes and the Worker already supplied.
 import { readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join, resolve, sep } from "node:path";
 import { bundleWorker, EVALUATE } from "./bundle.js";
 import { checkOptions } from "./options.js";
 import { decide, KV, type Policy } from "./policy.js";
@@ -12,7 +11,7 @@ import { DEFAULT_COMPILE, type Project, readProject } from "./wrangler.js";
 export const HOST_MODULE = "kvwasm/capacitor";
 
 /** The package's flat dist/ folder, which holds this file, the host and kv.wasm. */
-export const DIST = fileURLToPath(new URL(".", import.meta.url));
+export const DIST = join(import.meta.dirname, sep);
 
 export const NOTICES_FILE = "kvwasm-NOTICES.txt";
 

@@ -1,9 +1,8 @@
 // The polyfills that the package ships in dist/polyfills, built from runtime/polyfills.
 import { readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const POLYFILLS = fileURLToPath(new URL("polyfills", import.meta.url));
+export const POLYFILLS = join(import.meta.dirname, "polyfills");
 
 interface Index {
   /** What each polyfill exports, by a name such as "node/util". */

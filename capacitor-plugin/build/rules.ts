@@ -1,6 +1,7 @@
 // Imports of text, data and wasm files, by the Wrangler file's `rules`.
 import { readFile } from "node:fs/promises";
-import type { OnLoadResult, Plugin } from "esbuild";
+import type { OnLoadResult, Plugin, PluginBuild } from "esbuild";
+import { WASM_IMPORT, wasmFile, wasmImport } from "./wasm.js";
 
 export interface Rule {
   type: string;
@@ -42,16 +43,33 @@ export function moduleRules(rules: Rule[], watch: (file: string) => void): Plugi
               resolveDir,
               pluginData: resolving,
             });
-            return found.errors.length ? { errors: found.errors } : { path: found.path, namespace: type };
+            if (found.errors.length) return { errors: found.errors };
+            watch(found.path);
+            return type === "CompiledWasm"
+              ? { path: wasmImport(found.path), external: true }
+              : { path: found.path, namespace: type };
           });
         }
       }
-      for (const [namespace, load] of Object.entries(LOADERS)) {
-        build.onLoad({ filter: /./, namespace }, async ({ path }) => {
-          watch(path);
-          return load(await readFile(path));
-        });
-      }
+      loadModules(build);
     },
   };
+}
+
+/** Bundles the wasm files that `moduleRules` left out. */
+export const linkWasm: Plugin = {
+  name: "link-wasm",
+  setup(build) {
+    build.onResolve({ filter: WASM_IMPORT }, ({ path }) => ({
+      path: wasmFile(path),
+      namespace: "CompiledWasm",
+    }));
+    loadModules(build);
+  },
+};
+
+function loadModules(build: PluginBuild): void {
+  for (const [namespace, load] of Object.entries(LOADERS)) {
+    build.onLoad({ filter: /./, namespace }, async ({ path }) => load(await readFile(path)));
+  }
 }

@@ -2,6 +2,7 @@
 import { dirname, resolve } from "node:path";
 import type { BuildOptions } from "esbuild";
 import type { Unstable_Config } from "wrangler";
+import { type Compatibility, compatibilityOf, LATEST } from "./compatibility.js";
 import { SECRET } from "./policy.js";
 import type { Rule } from "./rules.js";
 
@@ -18,19 +19,18 @@ export interface Compile
     "absWorkingDir" | "alias" | "define" | "tsconfig" | "jsxFactory" | "jsxFragment" | "keepNames"
   > {
   rules: Rule[];
-  nodeCompat: boolean;
-  populateProcessEnv: boolean;
+  compatibility: Compatibility;
 }
 
-/** A Worker with no Wrangler file is taken to have a recent compatibility date. */
-export const DEFAULT_COMPILE: Compile = {
-  rules: [],
-  keepNames: true,
-  nodeCompat: true,
-  populateProcessEnv: true,
-};
+export const DEFAULT_COMPILE: Compile = { rules: [], keepNames: true, compatibility: LATEST };
 
 export async function readProject(path: string): Promise<Project> {
+  if (/\b(cloudflare|wrangler)\.config\.ts$/.test(path)) {
+    throw new Error(
+      `Cannot read ${path}: cloudflare.config.ts is still an experiment of Wrangler's, which kvwasm does not follow. ` +
+        "Give `workerConfig` a wrangler.jsonc with the same bindings.",
+    );
+  }
   // Wrangler takes a file with any other ending for an empty one, in which no binding would keep a route remote.
   if (!/\.(toml|jsonc?)$/.test(path))
     throw new Error(`Cannot read ${path}: its name must end in .json, .jsonc or .toml.`);
@@ -51,10 +51,6 @@ export async function readProject(path: string): Promise<Project> {
 }
 
 function compileOf(config: Unstable_Config, folder: string): Compile {
-  const { compatibility_date: date = "", compatibility_flags: flags } = config;
-  /** A flag is on if it is listed, or from its date on unless its opposite is. */
-  const isOn = (flag: string, from: string, opposite: string) =>
-    flags.includes(flag) || (date >= from && !flags.includes(opposite));
   return {
     absWorkingDir: folder,
     alias: config.alias,
@@ -64,11 +60,6 @@ function compileOf(config: Unstable_Config, folder: string): Compile {
     jsxFragment: config.jsx_fragment,
     keepNames: config.keep_names ?? true,
     rules: config.rules,
-    nodeCompat: ["nodejs_compat", "nodejs_compat_v2"].some((flag) => isOn(flag, "2026-08-04", `no_${flag}`)),
-    populateProcessEnv: isOn(
-      "nodejs_compat_populate_process_env",
-      "2025-04-01",
-      "nodejs_compat_do_not_populate_process_env",
-    ),
+    compatibility: compatibilityOf(config.compatibility_date ?? "", config.compatibility_flags),
   };
 }

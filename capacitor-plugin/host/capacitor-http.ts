@@ -1,5 +1,5 @@
-// Sending with CapacitorHttp turned on. Its own patch of fetch reads binary bodies as text, in both
-// directions, and sends a Blob as "{}". So the host calls the native plugin itself, and asks for base64.
+// Sending with CapacitorHttp turned on. Its own patch of fetch reads a binary response as text, and in
+// Capacitor 7 a binary request too. So the host calls the native plugin itself, and asks for base64.
 import { multipart } from "./multipart.js";
 import { labelled } from "./redirects.js";
 
@@ -80,7 +80,7 @@ async function encode(bytes: ArrayBuffer, headers: Record<string, string>) {
     const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
     return { data: text, dataType: "text" };
   } catch {
-    // Android would send the base64 itself for this type, which it knows only in lower case.
+    // Capacitor 7 on Android would send the base64 itself for this type, which it knows only in lower case.
     headers["content-type"] = headers["content-type"].replace("application/json", "Application/JSON");
     return { data: await toBase64(bytes), dataType: "file" };
   }

@@ -24,14 +24,13 @@ export function incomingRequest(url: string, init: RequestInit): WorkerRequest {
 }
 
 function defaultHeaders(): WorkerHeaders {
-  const { userAgent, languages } = globalThis.navigator ?? {}; // Node 20, where apps test, has none.
-  const weighted = languages?.slice(0, 9).map((tag, i) => (i ? `${tag};q=0.${10 - i}` : tag));
+  const weighted = navigator.languages.slice(0, 9).map((tag, i) => (i ? `${tag};q=0.${10 - i}` : tag));
   return new WorkerHeaders({
     accept: "*/*",
     "accept-encoding": "gzip", // Browsers cannot all decompress Brotli for a script.
-    "accept-language": weighted?.join() ?? "*",
+    "accept-language": weighted.join(),
     "cf-connecting-ip": "127.0.0.1",
-    "user-agent": userAgent ?? "node",
+    "user-agent": navigator.userAgent,
   });
 }
 

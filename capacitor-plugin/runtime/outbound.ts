@@ -1,6 +1,7 @@
 // The fetch of Worker code. It goes to the network, and never back into the host.
 import { type Fetch, toCall } from "../host/call.js";
 import { send } from "../host/network.js";
+import { toByteChunks } from "./body.js";
 import { forwardable } from "./incoming.js";
 import { fields } from "./message.js";
 import { WorkerRequest } from "./request.js";
@@ -10,7 +11,14 @@ import { unavailable } from "./unavailable.js";
 export function outboundFetch(network: Fetch) {
   return async (...args: ConstructorParameters<typeof WorkerRequest>): Promise<WorkerResponse> => {
     const { url, method, headers, body, redirect, signal, cache } = new WorkerRequest(...args);
-    const init = { method, headers: forwardable(headers), body, redirect, signal, cache };
+    const init = {
+      method,
+      headers: forwardable(headers),
+      body: body && toByteChunks(body),
+      redirect,
+      signal,
+      cache,
+    };
     // A Worker does not have the WebView's cookies.
     const fetched = await send(network, toCall(new URL(url), url, { ...init, credentials: "omit" }));
     if (fetched.type === "opaqueredirect") throw unavailable('Reading a redirect with `redirect: "manual"`');

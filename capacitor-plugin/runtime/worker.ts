@@ -1,6 +1,7 @@
 // One request to a Worker, with the part that workerd would play.
 import type { WorkerRequest } from "./request.js";
 import { WorkerResponse } from "./response.js";
+import { tracing } from "./tracing.js";
 import { unavailable } from "./unavailable.js";
 
 export interface Worker<Incoming = WorkerRequest> {
@@ -19,10 +20,20 @@ export function checkWorker<Incoming = WorkerRequest>(exported: unknown): Worker
 
 class ExecutionContext {
   readonly props = {};
+  readonly tracing = tracing;
 
-  constructor(readonly waitUntil: (work: unknown) => void) {}
+  constructor(
+    readonly waitUntil: (work: unknown) => void,
+    private readonly fail: (reason: unknown) => void,
+  ) {}
 
   passThroughOnException(): void {}
+
+  /** A page cannot stop running code as workerd does. It throws, and the request fails even if that is caught. */
+  abort(reason: unknown = new Error("The Worker called ctx.abort().")): never {
+    this.fail(reason);
+    throw reason;
+  }
 
   get exports(): never {
     throw unavailable("ctx.exports");
@@ -36,7 +47,12 @@ export async function invoke(
   env: object,
   waitUntil: (work: unknown) => void,
 ): Promise<Response | WorkerResponse> {
-  const response = await worker?.fetch(request, env, new ExecutionContext(waitUntil));
+  const response = await new Promise((resolve, reject) => {
+    Promise.resolve(worker?.fetch(request, env, new ExecutionContext(waitUntil, reject))).then(
+      resolve,
+      reject,
+    );
+  });
   if ((response instanceof WorkerResponse || response instanceof Response) && response.status !== 0)
     return response;
   throw new TypeError(`The Worker gave no Response to ${request.method} ${new URL(request.url).pathname}.`);

@@ -20,7 +20,7 @@ export async function bundleHost(shared) {
     ...shared,
     entryPoints: { command: "capacitor-plugin/build/command.ts" },
     platform: "node",
-    target: "node20",
+    target: "node26",
     splitting: false,
     banner: { js: "#!/usr/bin/env node" },
   });

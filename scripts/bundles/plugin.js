@@ -8,6 +8,6 @@ export async function bundlePlugin(shared) {
     ...shared,
     entryPoints: { vite: "capacitor-plugin/build/vite.ts", esbuild: "capacitor-plugin/build/esbuild.ts" },
     platform: "node",
-    target: "node20",
+    target: "node26",
   });
 }

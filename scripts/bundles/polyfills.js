@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { globSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { build } from "esbuild";
 
@@ -10,15 +10,15 @@ const OUT = "dist/polyfills";
  * which gives each a chunk of its own that a Worker's bundle can leave out.
  */
 export async function bundlePolyfills(shared) {
-  const files = readdirSync(SOURCE, { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
   const { metafile } = await build({
     ...shared,
-    entryPoints: files.map((file) => join(SOURCE, file)),
+    entryPoints: globSync(`${SOURCE}/**/*.ts`, { exclude: ["**/*.d.ts"] }).sort(),
     outbase: SOURCE,
     outdir: OUT,
     packages: "bundle",
     target: "es2022",
     define: { global: "globalThis", "process.env.NODE_DEBUG": "false" },
+    logOverride: { "package.json": "silent" }, // is-callable has a "sideEffects" of the wrong type.
     plugins: [oneCopy],
     metafile: true,
   });

@@ -33,7 +33,7 @@ const bundlers = {
         outDir,
         emptyOutDir: true,
         sourcemap: true,
-        rollupOptions: {
+        rolldownOptions: {
           input: join(root, "app.js"),
           preserveEntrySignatures: "strict",
           output: { entryFileNames: "app.js" },

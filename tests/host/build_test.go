@@ -72,6 +72,7 @@ func TestBadOptionsFailTheBuild(t *testing.T) {
 		"a misspelt option":    {`"executon": "local"`, "not 'executon'"},
 		"no Wrangler file":     {local + `"workerConfig": "absent.toml"`, "absent.toml"},
 		"another kind of file": {local + `"workerConfig": "worker.js"`, "must end in .json, .jsonc or .toml"},
+		"Wrangler's new kind":  {local + `"workerConfig": "cloudflare.config.ts"`, "cloudflare.config.ts is still an experiment"},
 		"a broken file":        {local + `"workerConfig": ` + write(t, "wrangler.toml", "name = \"a\"\nmain = \n"), "wrangler.toml, line 2"},
 		"no Worker file":       {routes + `, "worker": "absent.js"`, "absent.js"},
 		"no default export":    {routes + `, "worker": ` + write(t, "worker.js", "export const a = 1"), `"default"`},

@@ -1,7 +1,6 @@
-// Real HTTP clients with their defaults, all of which use XMLHttpRequest.
+// Real HTTP clients. axios and rxjs use XMLHttpRequest, and Angular does if it is told to.
 import "@angular/compiler";
-import { HttpClient, HttpEventType, provideHttpClient } from "@angular/common/http";
-import { provideZonelessChangeDetection } from "@angular/core";
+import { HttpClient, HttpEventType, provideHttpClient, withXhr } from "@angular/common/http";
 import { createApplication } from "@angular/platform-browser";
 import axios from "axios";
 import { assert } from "chai";
@@ -9,15 +8,21 @@ import { firstValueFrom, lastValueFrom, toArray } from "rxjs";
 import { ajax } from "rxjs/ajax";
 import { BYTES, bytesOf, failure, photoForm, routed, until } from "./helpers.js";
 
-const app = createApplication({ providers: [provideZonelessChangeDetection(), provideHttpClient()] });
-const angular = async () => (await app).injector.get(HttpClient);
+async function httpClient(...features) {
+  const app = await createApplication({ providers: [provideHttpClient(...features)] });
+  return app.injector.get(HttpClient);
+}
+const [overFetch, overXhr] = [httpClient(), httpClient(withXhr())];
+
+const angular = (client) => async (method, url, body, responseType, timeout) =>
+  firstValueFrom((await client).request(method, url, { body, responseType, timeout }));
 
 // Each resolves to the response's body, and rejects on an error status.
 const CLIENTS = {
   axios: async (method, url, data, responseType, timeout) =>
     (await axios({ method, url, data, responseType, timeout })).data,
-  Angular: async (method, url, body, responseType, timeout) =>
-    firstValueFrom((await angular()).request(method, url, { body, responseType, timeout })),
+  Angular: angular(overFetch),
+  "Angular with XHR": angular(overXhr),
   rxjs: async (method, url, body, responseType = "json", timeout = 0) =>
     (await firstValueFrom(ajax({ method, url, body, responseType, timeout }))).response,
 };
@@ -82,13 +87,15 @@ export default {
 
   "Angular reports progress": routed(async () => {
     const options = { observe: "events", reportProgress: true, responseType: "text" };
-    const events = await lastValueFrom(
-      (await angular()).post("/api/local/mirror", "body", options).pipe(toArray()),
-    );
-    assert.deepEqual(
-      events.map(({ type }) => HttpEventType[type]),
-      ["Sent", "UploadProgress", "ResponseHeader", "DownloadProgress", "Response"],
-    );
+    async function eventsOf(client) {
+      const events = await lastValueFrom(
+        (await client).post("/api/local/mirror", "body", options).pipe(toArray()),
+      );
+      return events.map(({ type }) => HttpEventType[type]);
+    }
+    const download = ["ResponseHeader", "DownloadProgress", "Response"];
+    assert.deepEqual(await eventsOf(overXhr), ["Sent", "UploadProgress", ...download]);
+    assert.deepEqual(await eventsOf(overFetch), ["Sent", ...download]);
   }),
 
   "axios gets the bearer token on a remote route only": routed(

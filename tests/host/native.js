@@ -47,12 +47,22 @@ export default {
     assert.deepEqual(await bytesOf(relayed.body), BYTES);
   }),
 
+  async "an older bridge, which does not say whether CapacitorHttp is on, is asked"(setting) {
+    const found = { prompt, CapacitorNativeConfig };
+    // As Capacitor 7 answers on iOS. A newer one would show this in a dialog.
+    const answer = (question) => `${question === '{"type":"CapacitorHttp"}'}`;
+    Object.assign(globalThis, { prompt: answer, CapacitorNativeConfig: undefined });
+    const test = async () =>
+      assert.deepEqual(await bytesOf((await fetch("/api/team/mirror", post(bytes()))).body), BYTES);
+    // Another build, as its host remembers the answer.
+    await routed(test)({ ...setting, bundler: "esbuild" }).finally(() => Object.assign(globalThis, found));
+  },
+
   async "newer bridges are not asked by prompt(), which would show a dialog"(setting) {
     const found = { prompt, CapacitorNativeConfig: globalThis.CapacitorNativeConfig };
     Object.assign(globalThis, { prompt: assert.fail, CapacitorNativeConfig: { httpEnabled: true } });
     const test = async () => assert.deepEqual((await json("/api/team/echo", post(bytes()))).body, BYTES);
-    // Another build, whose host has not asked yet.
-    await routed(test)({ ...setting, bundler: "esbuild" }).finally(() => Object.assign(globalThis, found));
+    await routed(test)(setting).finally(() => Object.assign(globalThis, found));
   },
 
   "an abort rejects a remote request at once": routed(async ({ probe }) => {

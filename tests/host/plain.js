@@ -249,6 +249,22 @@ export default {
     await withWorker(handler, test, { onBackgroundError: (error) => events.push(error) });
   },
 
+  async "ctx.abort fails the request, even if the Worker catches it or is waiting"() {
+    const reason = new Error("enough");
+    const abort = (ctx, ...args) => assert.throws(() => ctx.abort(...args));
+    const handlers = {
+      caught: (ctx) => new Response(abort(ctx, reason).message),
+      waiting: (ctx) => pause().then(() => abort(ctx, reason) && never()),
+      bare: (ctx) => abort(ctx) && never(),
+    };
+    const handler = (request, _env, ctx) => handlers[request.url.split("/").at(-1)](ctx);
+    await withWorker(handler, async () => {
+      assert.equal(await failure(fetch("/api/caught")), reason);
+      assert.equal(await failure(fetch("/api/waiting")), reason);
+      assert.include((await failure(fetch("/api/bare"))).message, "ctx.abort()");
+    });
+  },
+
   async "one host at a time, and dispose puts fetch back"() {
     const found = fetch;
     const start = () => workersCapacitor({ worker: { fetch: echoURL }, baseURL });

@@ -163,7 +163,7 @@ func note(t *testing.T, page harness.Page, init string) string {
 // addPlatforms makes both native projects of the example, with the package that is installed at kvwasm.
 func addPlatforms(t *testing.T, kvwasm string) {
 	example := t.TempDir()
-	for _, name := range []string{"src", "worker", ".env", "index.html", "package.json", "capacitor.config.json", "vite.config.ts", "wrangler.jsonc", "tsconfig.json"} {
+	for _, name := range []string{"src", "public", "worker", ".env", "index.html", "package.json", "capacitor.config.json", "vite.config.ts", "wrangler.jsonc", "tsconfig.json"} {
 		harness.Run(t, harness.Path("capacitor-plugin", "example"), "cp", "-R", name, example)
 	}
 	require.NoError(t, os.CopyFS(filepath.Join(example, "node_modules", "kvwasm"), os.DirFS(kvwasm)))
@@ -184,6 +184,7 @@ func addPlatforms(t *testing.T, kvwasm string) {
 		shipped, err := filepath.Glob(filepath.Join(example, public, "assets", "*.wasm"))
 		require.NoError(t, err)
 		require.Len(t, shipped, 1, public)
+		assert.FileExists(t, filepath.Join(example, public, "cannot-start.html"), "the page that server.errorPath names")
 		harness.Run(t, example, "cmp", shipped[0], filepath.Join(kvwasm, "dist", "kv.wasm"))
 	}
 }

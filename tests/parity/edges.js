@@ -144,14 +144,24 @@ const values = [
     ["", "", ""],
   ],
   [
-    "stream chunks are buffers or views",
+    "stream chunks are buffers, views or strings",
     (kv) =>
       stored(kv, [
         streamOf(utf8("a").buffer, new DataView(utf8("b").buffer), utf8(""), utf8("c")),
         streamOf(),
-        streamOf("text"),
+        streamOf("\ufeffé", "", utf8("a"), "🔑"),
+        streamOf("\ud83d", "\udd11"),
+        ...[7, null, Object("a")].map((chunk) => streamOf(chunk)),
       ]),
-    ["abc", "", NO],
+    ["abc", "", "\ufefféa🔑", "\ufffd\ufffd", NO, NO, NO],
+  ],
+  [
+    "a stream of strings may be long",
+    async (kv) => {
+      const chunks = ["a", "日記".repeat(200_000), "🔑".repeat(30_000)];
+      return (await stored(kv, [streamOf(...chunks)]))[0] === chunks.join("");
+    },
+    true,
   ],
   [
     "a locked stream is refused",
@@ -259,9 +269,9 @@ const numbers = [
     Array(6).fill(NO),
   ],
   [
-    "a TTL beyond int32 is refused",
+    "a TTL is truncated, and then refused beyond int32",
     (kv) => ttls(kv, [2 ** 31 - 1, 2 ** 31 - 0.5, 2 ** 31]),
-    [2 ** 31 - 1, NO, NO],
+    [2 ** 31 - 1, 2 ** 31 - 1, NO],
   ],
   [
     "an expiration is at least 60 s away",
@@ -422,6 +432,12 @@ const bulk = [
     Array(4).fill(NO),
   ],
   [
+    "a falsy value keeps its metadata",
+    (kv) =>
+      kv.put("k", "0", { metadata: 1 }).then(async () => (await kv.getWithMetadata(["k"], "json")).get("k")),
+    { value: 0, metadata: 1 },
+  ],
+  [
     "a bulk result may have 25 MiB",
     (kv) =>
       kv
@@ -541,12 +557,6 @@ const differences = [
     "NUL in a prefix",
     (kv) => fill(kv, ["a\0b"]).then(() => names(kv, { prefix: "a\0" })),
     differs([], ["a\0b"]),
-  ],
-  [
-    "a falsy value in bulk getWithMetadata",
-    (kv) =>
-      kv.put("k", "0", { metadata: 1 }).then(async () => (await kv.getWithMetadata(["k"], "json")).get("k")),
-    differs(0, { value: 0, metadata: 1 }),
   ],
   [
     "a put from a stream that has already failed",

@@ -1,6 +1,6 @@
 // Runs worker.js on real workerd, and prints its address.
 import { build } from "esbuild";
-import { Miniflare } from "miniflare";
+import { startWorkerd } from "../support/workerd.js";
 
 const { outputFiles } = await build({
   entryPoints: [`${import.meta.dirname}/worker.js`],
@@ -8,11 +8,5 @@ const { outputFiles } = await build({
   format: "esm",
   write: false,
 });
-const workerd = new Miniflare({
-  modules: true,
-  script: outputFiles[0].text,
-  compatibilityDate: "2026-04-01",
-  kvNamespaces: Array.from({ length: 200 }, (_, i) => `KV${i}`),
-  cf: false,
-});
-console.log(`${await workerd.ready}`);
+const names = Array.from({ length: 200 }, (_, i) => `KV${i}`);
+console.log(`${await startWorkerd(outputFiles[0].text, names).ready}`);

@@ -16,17 +16,14 @@ export default {
     expect(xhr.responseText).to.equal("PUT 61 seen=1");
   },
 
-  async "of binary bodies only a File arrives whole"(platform, remote) {
+  async "binary bodies arrive whole"(_, remote) {
     const post = async (body) => (await text(remote, { method: "POST", body })).split(" ")[1];
     const file = new File([bytes], "a.bin", { type });
     const form = new FormData();
     form.set("a", file);
-    expect(await post(file)).to.equal("ffd80080");
     expect(await post(form)).to.contain("0d0affd800800d0a");
-    expect(await post(bytes)).to.equal("efbfbdefbfbd00efbfbd");
-    const blob = post(new Blob([bytes], { type }));
-    if (platform === "ios") await failure(blob);
-    else expect(await blob).to.equal("7b7d");
+    for (const body of [file, new Blob([bytes], { type }), bytes])
+      expect(await post(body)).to.equal("ffd80080");
   },
 
   async "only the harness's servers can be reached"(_, _remote, unlisted) {

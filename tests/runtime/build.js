@@ -44,7 +44,7 @@ await vite.build({
   plugins: [forVite(optionsFor("node"))],
   build: {
     outDir: join(out, "node-by-vite"),
-    rollupOptions: {
+    rolldownOptions: {
       input: join(root, "app.js"),
       preserveEntrySignatures: "strict",
       output: { entryFileNames: "app.js" },

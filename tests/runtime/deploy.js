@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { extname, join } from "node:path";
-import { Miniflare } from "miniflare";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
 
 const [out, name] = process.argv.slice(2);
@@ -25,13 +25,13 @@ const imported = readdirSync(out)
   .map((file) => ({ type: TYPES[extname(file)] ?? "Text", path: join(out, file) }));
 const path = join(out, "worker.js");
 
-const miniflare = new Miniflare({
+const options = convertV4MiniflareOptions({
   ...unstable_getMiniflareWorkerOptions(config).workerOptions,
   ...(name === "service-worker"
-    ? { scriptPath: path }
+    ? { scriptPath: path, modulesRules: undefined } // Miniflare no longer takes these from Wrangler.
     : { modules: [{ type: "ESModule", path }, ...imported] }),
   modulesRoot: out,
   cf: false,
   host: "127.0.0.1",
 });
-console.log((await miniflare.ready).origin);
+console.log((await new Miniflare(options).ready).origin);

@@ -5,6 +5,7 @@ package runtime
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -36,6 +37,10 @@ func TestWorkers(t *testing.T) {
 	site := harness.ServePackage(t)
 	site.Handle("/builds/", http.StripPrefix("/builds", http.FileServer(http.Dir(builds))))
 	site.Handle("/redirect", http.RedirectHandler("/", http.StatusFound))
+	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		_, _ = w.Write(body)
+	})
 	for _, worker := range compared {
 		deploy(t, site, worker)
 	}
@@ -158,10 +163,9 @@ func checkFiles(t *testing.T, builds string) {
 }
 
 func TestAPlainWorkerPaysLittle(t *testing.T) {
-	// What size.js gave when the runtime was only Request, Response, fetch and caches.
-	const withoutCompatibility = 10587
+	const budget = 13_587
 	size, err := strconv.Atoi(strings.TrimSpace(harness.Run(t, ".", "node", "size.js")))
 	require.NoError(t, err)
 	t.Logf("a plain Hono Worker and the runtime take %d bytes gzipped", size)
-	assert.LessOrEqual(t, size, withoutCompatibility+3000)
+	assert.LessOrEqual(t, size, budget)
 }

@@ -99,7 +99,9 @@ export default {
     const megabyte = new Uint8Array(1 << 20);
     for (const [next, pattern, pulls] of [
       [() => megabyte, /at least 27262976 bytes; the limit is 26214400/, 26],
-      [(i) => (i < 2 ? megabyte : "text"), /the stream gave a string/, 3],
+      [() => "é".repeat(1e6), /at least 27000000 bytes; the limit is 26214400/, 14],
+      [() => "é".repeat(30e6), /at least 30000000 bytes; the limit is 26214400/, 1],
+      [(i) => (i < 2 ? megabyte : 7), /the stream gave a number/, 3],
       [(i) => (i < 1 ? megabyte : kv.dispose().then(() => megabyte)), /disposed/, 2],
     ]) {
       const failing = source(next);

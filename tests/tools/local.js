@@ -1,12 +1,8 @@
 // Prints what `wrangler kv bulk put --local` stored in the folder that it is given, as an export would.
-import { Miniflare } from "miniflare";
+import { startWorkerd } from "../support/workerd.js";
 
-const workerd = new Miniflare({
-  modules: true,
-  script: "export default {}",
-  kvNamespaces: ["KV"],
-  kvPersist: `${process.argv[2]}/v3/kv`,
-  cf: false,
+const workerd = startWorkerd("export default {}", ["KV"], {
+  resourcePersistencePath: `${process.argv[2]}/v3`,
 });
 const kv = await workerd.getKVNamespace("KV");
 const entries = [];

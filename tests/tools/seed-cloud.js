@@ -1,6 +1,6 @@
 // A deployed Worker with the routes in the file that it is given, and the keys of catalog.js.
 import { readFileSync } from "node:fs";
-import { Miniflare } from "miniflare";
+import { startWorkerd } from "../support/workerd.js";
 import { CATALOG } from "./catalog.js";
 
 const script = `${readFileSync(process.argv[2], "utf8")}
@@ -11,10 +11,10 @@ export default {
     return response;
   },
 };`;
-const workerd = new Miniflare({ modules: true, script, kvNamespaces: ["KV"], cf: false, host: "127.0.0.1" });
+const workerd = startWorkerd(script, ["KV"]);
 const kv = await workerd.getKVNamespace("KV");
 for (const { key, value, base64, ...options } of CATALOG) {
-  await kv.put(key, base64 ? Uint8Array.from(Buffer.from(value, "base64")).buffer : value, options);
+  await kv.put(key, base64 ? Uint8Array.fromBase64(value).buffer : value, options);
 }
 await kv.put("catalog:expiring", "soon", { expirationTtl: 90 });
 await kv.put("private", "not for the app");

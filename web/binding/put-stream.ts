@@ -2,6 +2,7 @@
 import type { Sink } from "../files.js";
 import type { Session } from "../session.js";
 import * as calls from "../wasm/binding-calls.js";
+import { encode } from "../wasm/memory.js";
 import { run } from "../wasm/runtime.js";
 import { type Bytes, EMPTY_BODY, type Put } from "../wasm/types.js";
 import { kindOf, toBytes } from "./coerce.js";
@@ -15,6 +16,7 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
   const reader = stream.getReader();
   let sink: Sink | undefined;
   let total = 0;
+  const checkSize = (bytes: number) => run(session, (core) => calls.checkValueSize(core, bytes));
   // Not awaited, as a source may never answer.
   const cancel = (reason: unknown) => void reader.cancel(reason).catch(() => {});
   session.stops.add(cancel);
@@ -24,11 +26,11 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
       const { done, value } = await reader.read();
       session.checkOpen();
       if (done) break;
-      let chunk = toBytes(value);
-      if (!chunk)
-        throw new TypeError(`the stream gave ${kindOf(value)}; it must give ArrayBuffers or views of them`);
+      // Each unit of a string is a byte at least, so one that is far too long is never encoded.
+      if (typeof value === "string" && value.length > piece.capacity) await checkSize(total + value.length);
+      let chunk = bytesOfChunk(value);
       total += chunk.length;
-      if (total > piece.capacity) await run(session, (core) => calls.checkValueSize(core, total));
+      if (total > piece.capacity) await checkSize(total);
       for (chunk = piece.fill(chunk); chunk.length > 0; chunk = piece.fill(chunk)) {
         sink ??= session.files?.sink(session, put) ?? packer(session, put);
         await sink.add(piece.take());
@@ -44,6 +46,14 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
     session.stops.delete(cancel);
   }
   return sink ? sink.commit() : session.put(put, piece.take(), true);
+}
+
+function bytesOfChunk(chunk: unknown): Uint8Array {
+  const bytes = typeof chunk === "string" ? encode(chunk) : toBytes(chunk);
+  if (bytes) return bytes;
+  throw new TypeError(
+    `the stream gave ${kindOf(chunk)}; it must give strings, ArrayBuffers or views of them`,
+  );
 }
 
 /** Packs each piece as it comes, so that no decoded one is kept. */

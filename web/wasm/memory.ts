@@ -6,6 +6,10 @@ export const textDecoder = () => new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
 const decoder = textDecoder();
 
+export function encode(text: string): Bytes {
+  return encoder.encode(text);
+}
+
 export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }

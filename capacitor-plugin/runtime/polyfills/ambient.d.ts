@@ -9,6 +9,9 @@ declare function __exportDefault(worker: object): void;
 /** Whether the Worker's compatibility date and flags have workerd fill `process.env`. */
 declare const __populateProcessEnv: boolean;
 
+/** The version of Node that they have workerd claim. */
+declare const __nodeVersion: string;
+
 // These libraries are ports of Node's modules, and come without types.
 declare module "readable-stream" {
   import stream = require("node:stream");
@@ -20,7 +23,4 @@ declare module "path-browserify" {
 }
 declare module "assert/build/internal/util/comparisons.js" {
   export function isDeepStrictEqual(a: unknown, b: unknown): boolean;
-}
-declare module "statuses" {
-  export const message: Record<number, string | undefined>;
 }

@@ -30,7 +30,7 @@ func (d *Device) requestBody(o httpOptions, header http.Header) ([]byte, error) 
 	isJSON := strings.Contains(contentType, "application/json")
 	var fields object
 	switch {
-	case isJSON && !d.ios:
+	case isJSON && !d.ios: // Capacitor 7 does this even to a "file", and the host still serves it.
 	case o.DataType == "file":
 		return base64.StdEncoding.DecodeString(text)
 	case o.DataType == "formData":

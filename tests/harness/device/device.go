@@ -3,7 +3,7 @@
 // A page gets start.js, which stands in for the WebView, and then Capacitor's real
 // native-bridge.js. Bridge messages are posted back here and answered from real
 // files and loopback servers. The behaviour was read in the Java, Kotlin and Swift
-// of Capacitor 7, its Filesystem plugin and Ionic's filesystem libraries 1.1. The
+// of Capacitor 9, its Filesystem plugin and Ionic's filesystem libraries 1.1. The
 // wording of errors that come from the operating system is approximate.
 package device
 
@@ -46,7 +46,7 @@ var startScript string
 
 var bridgeScripts = map[string]string{
 	"android": "@capacitor/android/capacitor/src/main/assets/native-bridge.js",
-	"ios":     "@capacitor/ios/Capacitor/Capacitor/assets/native-bridge.js",
+	"ios":     "@capacitor/ios/Sources/Capacitor/assets/native-bridge.js",
 }
 
 // New returns a device whose native requests end when life does.

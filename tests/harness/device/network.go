@@ -69,6 +69,7 @@ func (d *Device) serveInterceptor(w http.ResponseWriter, r *http.Request) {
 	}
 	maps.Copy(w.Header(), response.Header)
 	w.Header().Del("Set-Cookie") // They went to the native jar, and are not the app's origin's.
+	w.Header().Del("Access-Control-Allow-Origin")
 	w.Header().Set("Content-Security-Policy", "sandbox; frame-ancestors 'none'")
 	w.WriteHeader(response.StatusCode)
 	if d.ios {

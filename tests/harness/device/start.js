@@ -58,10 +58,6 @@ if (platform === "android") {
   const reply = (result) => Capacitor.fromNative(result);
   const bridge = { postMessage: (message) => void receive(JSON.parse(JSON.stringify(message)), reply) };
   Object.defineProperty(window, "webkit", { value: { messageHandlers: { bridge } }, configurable: true });
-  // The bridge asks for its settings through prompt(), iOS's only synchronous way out.
-  const answers = { '{"type":"CapacitorHttp"}': `${http}`, '{"type":"CapacitorCookies.isEnabled"}': "false" };
-  const webPrompt = prompt.bind(window);
-  window.prompt = (text, ...rest) => answers[text] ?? webPrompt(text, ...rest);
 }
 
 /** The options that readFile would take for a file's URL. Of directories that share a folder, Library is named. */
@@ -84,6 +80,7 @@ const PLUGINS = {
   CapacitorHttp: "request get post put patch delete".split(" "),
 };
 window.WEBVIEW_SERVER_URL = location.origin;
+window.CapacitorNativeConfig = { cookiesEnabled: false, httpEnabled: http };
 window.Capacitor = { DEBUG: false, isLoggingEnabled: false, Plugins: {}, PluginHeaders: [] };
 for (const [name, methods] of Object.entries(PLUGINS)) {
   Capacitor.PluginHeaders.push({ name, methods: methods.map((name) => ({ name, rtype: "promise" })) });

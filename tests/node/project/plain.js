@@ -1,5 +1,4 @@
 import { useStore } from "./checks.js";
-import { MemoryStorage } from "./memory-storage.js";
 
-await useStore(new MemoryStorage());
+await useStore(sessionStorage);
 console.log("passed");

@@ -1,3 +1,5 @@
+export { tracing } from "../../tracing.js";
+
 export const { env, waitUntil } = __scope;
 
 export class WorkerEntrypoint {

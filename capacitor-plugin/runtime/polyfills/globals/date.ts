@@ -1,5 +1,6 @@
 // workerd's clock is in UTC and its language is American English, whatever the device's are.
 import { acceptBaseInstances } from "../shared/extend.js";
+import { inUTC } from "../shared/time-zone.js";
 
 const PageDate = globalThis.Date;
 
@@ -74,7 +75,7 @@ for (const name of Object.getOwnPropertyNames(PageDate.prototype)) {
   if (/^[gs]etUTC/.test(name)) override(name.replace("UTC", ""), method);
   if (name.startsWith("toLocale")) {
     override(name, function (this: UTCDate, locales = "en-US", options?: Intl.DateTimeFormatOptions) {
-      return method.call(this, locales, { ...options, timeZone: options?.timeZone ?? "UTC" });
+      return method.call(this, locales, inUTC(options));
     });
   }
 }

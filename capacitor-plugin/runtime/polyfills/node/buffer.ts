@@ -1,7 +1,9 @@
 // The `buffer` package, with the base64url encoding that Node gained after it.
 import buffer from "buffer";
 
-export const { Buffer, SlowBuffer, kMaxLength, INSPECT_MAX_BYTES } = buffer;
+export const { Buffer, kMaxLength, INSPECT_MAX_BYTES } = buffer;
+// Node has dropped it, and workerd has not.
+export const SlowBuffer: unknown = Reflect.get(buffer, "SlowBuffer");
 export const { Blob, File, atob, btoa } = globalThis;
 export const constants = { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH: 2 ** 29 - 24 };
 

@@ -17,7 +17,7 @@ export const execArgv = [];
 export const platform = "linux";
 export const arch = "x64";
 export const pid = 1;
-export const versions = { node: "22.19.0" };
+export const versions = { node: __nodeVersion };
 export const version = `v${versions.node}`;
 
 export const cwd = () => "/bundle";

@@ -55,4 +55,26 @@ export default {
   URLPattern: () =>
     new URLPattern({ pathname: "/notes/:id" }).exec("https://a.example/notes/7").pathname.groups,
   ctx: (_request, _env, ctx) => [typeof ctx.waitUntil, typeof ctx.passThroughOnException, ctx.props],
+  "ctx.tracing": async (_request, _env, { tracing }) => {
+    const describe = (span, ...args) => [
+      [
+        span.isTraced,
+        span.spanContext(),
+        span instanceof tracing.Span,
+        tracing.getActiveSpan() === span,
+        args,
+      ],
+      span.setAttribute("a", 1).setAttributes({ b: 2 }).updateName("c").setStatus({ code: "ok" }) === span,
+      span.addLink({ context: span.spanContext() }).addLinks([]) === span,
+      [span.recordException("failed"), span.end()],
+    ];
+    const started = tracing.startSpan("started");
+    return [
+      tracing.enterSpan("entered", describe, 1, 2),
+      await tracing.startActiveSpan("later", (span) => scheduler.wait(1).then(() => describe(span))),
+      tracing.withActiveSpan(started, describe, started, 3),
+      await thrown(() => tracing.enterSpan("failing", () => [].at(0).name)),
+    ];
+  },
+  "import.meta": () => [import.meta.url, import.meta.filename, import.meta.dirname, import.meta.main],
 };

@@ -1,5 +1,4 @@
 import { Hono } from "hono";
-import { getConnInfo } from "hono/cloudflare-workers";
 import { ipRestriction } from "hono/ip-restriction";
 import { hex, streamOf, thrown, utf8 } from "../table.js";
 
@@ -29,7 +28,7 @@ export default {
   "the app's headers": (request) => pick(request, "Accept", "Accept-Language", "X-Name"),
   "Hono's IP filter": (request) =>
     new Hono()
-      .use(ipRestriction(getConnInfo, { allowList: ["127.0.0.1"] }))
+      .use(ipRestriction((c) => c.req.header("CF-Connecting-IP"), { allowList: ["127.0.0.1"] }))
       .all("*", (c) => c.text("allowed"))
       .fetch(request),
   "request.cf": (request) => [
@@ -134,7 +133,7 @@ export default {
     return Promise.all([later(), [utf8("c"), utf8("d")]].map((body) => new Response(body).text()));
   },
   statusText: () =>
-    [{}, { status: 404 }, { status: 299 }, { statusText: "Fine" }].map(
+    [{}, { status: 404 }, { status: 299 }, { statusText: "" }, { statusText: "Fine" }].map(
       (init) => new Response("", init).statusText,
     ),
   "a Blob takes the type of the headers": async () =>

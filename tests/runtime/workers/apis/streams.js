@@ -26,7 +26,21 @@ async function iterate(stream) {
   return [text, stream.locked, stream instanceof ReadableStream];
 }
 
+const mixed = () =>
+  new ReadableStream({
+    start(controller) {
+      for (const chunk of ["日記", "", utf8("a"), utf8("b").buffer, new DataView(utf8("-c").buffer, 1)])
+        controller.enqueue(chunk);
+      controller.close();
+    },
+  });
+
 export default {
+  "a response's stream of strings, buffers and views": () =>
+    new Response(mixed(), { headers: { "Content-Type": "text/event-stream" } }),
+  "such a stream in a fetch": async (request) =>
+    (await fetch(new URL("/echo", request.url), { method: "POST", body: mixed() })).text(),
+  "such a stream in KV": (_, { KV }) => KV.put("mixed", mixed()).then(() => KV.get("mixed")),
   IdentityTransformStream: () =>
     through(new IdentityTransformStream(), utf8("a"), utf8("b").buffer, new DataView(utf8("c").buffer)),
   FixedLengthStream: async () => [

@@ -1,3 +1,5 @@
+import { thrown } from "../table.js";
+
 const MARCH = "2026-03-01T02:03:04Z";
 
 export default {
@@ -46,6 +48,7 @@ export default {
       [`${date}`, date.toDateString(), date.toTimeString(), date.toLocaleDateString()],
       date.toLocaleTimeString("en-GB"),
       date.toLocaleTimeString("en-GB", { timeZone: "Asia/Tokyo" }),
+      date.toLocaleDateString("en-GB", Object.create({ month: "long" })),
     ]),
   "Date as a class": () => {
     class Birthday extends Date {}
@@ -80,6 +83,17 @@ export default {
         new Intl.NumberFormat("de").format(1234.5),
         Intl.getCanonicalLocales("EN"),
       ],
+    ];
+  },
+  Temporal: async () => {
+    const instant = new Date(MARCH).toTemporalInstant();
+    const day = Temporal.PlainDate.from("2026-01-31");
+    return [
+      [Temporal.Now.timeZoneId(), Temporal.Now.zonedDateTimeISO().offset, typeof globalThis.Temporal],
+      [instant, instant.toZonedDateTimeISO("Asia/Tokyo"), instant instanceof Temporal.Instant],
+      [day.add({ months: 1 }), day.until("2027-01-05"), day.withCalendar("hebrew").monthCode],
+      [day.toLocaleString(), instant.toLocaleString("en-GB"), new Intl.DateTimeFormat("de").format(day)],
+      await thrown(() => Temporal.PlainDate.from("2026-02-30")),
     ];
   },
   "scheduler.wait": async () => {

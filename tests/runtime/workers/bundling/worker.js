@@ -7,6 +7,7 @@ import { NonRetryableError } from "cloudflare:workflows";
 import { greet } from "greeter";
 import { table } from "../table.js";
 import add from "./files/add.wasm";
+import source compiled from "./files/add.wasm";
 import bytes from "./files/bytes.bin";
 import notes from "./files/notes.md";
 import plain from "./files/plain.txt";
@@ -30,6 +31,15 @@ export default table({
     new WebAssembly.Instance(add).exports.add(2, 3),
     add instanceof WebAssembly.Module,
   ],
+  "a wasm import of its source": async () => [
+    new WebAssembly.Instance(compiled).exports.add(2, 3),
+    [compiled, await import.source("./files/add.wasm"), (await import("./files/add.wasm")).default].map(
+      (found) => found === add,
+    ),
+    'import source quoted from "./files/add.wasm"',
+  ],
+  "flags that turn a date's defaults off": () => [typeof Temporal, process.version],
+  "tracing as an import": () => tracing.enterSpan("a", (span) => span.isTraced),
   jsx_factory: () => (
     <>
       <p lang="en">Hello</p>
@@ -45,5 +55,5 @@ export default table({
   ],
   "a KV route beside Workers Sites": async (_, { KV }) => [typeof files, await KV.get("absent")],
   "a required secret that the app passes": (_, env) => [env.TOKEN, workers.env.TOKEN],
-  "imports that only remote routes use": () => [connect, exports, RpcStub, tracing, withEnv].map(Boolean),
+  "imports that only remote routes use": () => [connect, exports, RpcStub, withEnv].map(Boolean),
 });

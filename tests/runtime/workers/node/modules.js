@@ -1,6 +1,6 @@
 import assert from "node:assert";
 import strict from "node:assert/strict";
-import { Buffer as Imported, isUtf8 } from "node:buffer";
+import { Buffer as Imported, isUtf8, SlowBuffer } from "node:buffer";
 import { EventEmitter, on, once, setMaxListeners } from "node:events";
 import path from "node:path";
 import { env } from "node:process";
@@ -30,11 +30,12 @@ export default {
       ],
       [Buffer.concat([bytes, Buffer.alloc(2, 1)]).readUInt32BE(8), Buffer.isBuffer(bytes.subarray(1))],
       [Imported === Buffer, globalThis.Buffer === Buffer, isUtf8(bytes), isUtf8(bytes.subarray(1))],
+      SlowBuffer(3).length,
     ];
   },
   "process.env": () => [
     greetingAtStart,
-    { ...process.env },
+    Object.entries({ ...process.env }).sort(), // workerd has them in no set order.
     env === process.env,
     globalThis.process.env.LIMITS,
   ],

@@ -8,6 +8,7 @@ const worker = table({
     await KV.put("greeting", GREETING);
     return [await KV.get("greeting"), self.LIMITS, typeof globalThis.KV.list];
   },
+  "what an old compatibility date leaves out": () => [typeof Temporal, typeof process, typeof Buffer],
   "the event": (request) => [
     current.type,
     current.request === request,
