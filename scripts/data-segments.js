@@ -1,5 +1,5 @@
-// Go's linker cuts a wasm's data at every short run of zeros, into some 44,000 segments.
-// Their addresses gzip far worse than the zeros would, so joining them saves a tenth of the download.
+// Go's linker cuts a wasm's data at every short run of zeros, into tens of thousands of segments.
+// Their addresses gzip far worse than the zeros would, so joining them saves about 60 KB of the download.
 // https://webassembly.github.io/spec/core/binary/modules.html#data-section
 
 const DATA_SECTION = 11;
