@@ -1,6 +1,7 @@
 // Imports of text, data and wasm files, by the Wrangler file's `rules`.
 import { readFile } from "node:fs/promises";
-import type { OnLoadResult, Plugin, PluginBuild } from "esbuild";
+import { relative } from "node:path";
+import type { OnLoadResult, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { WASM_IMPORT, wasmFile, wasmImport } from "./wasm.js";
 
 export interface Rule {
@@ -47,7 +48,7 @@ export function moduleRules(rules: Rule[], watch: (file: string) => void): Plugi
             watch(found.path);
             return type === "CompiledWasm"
               ? { path: wasmImport(found.path), external: true }
-              : { path: found.path, namespace: type };
+              : moduleOf(found.path, type, build);
           });
         }
       }
@@ -60,16 +61,18 @@ export function moduleRules(rules: Rule[], watch: (file: string) => void): Plugi
 export const linkWasm: Plugin = {
   name: "link-wasm",
   setup(build) {
-    build.onResolve({ filter: WASM_IMPORT }, ({ path }) => ({
-      path: wasmFile(path),
-      namespace: "CompiledWasm",
-    }));
+    build.onResolve({ filter: WASM_IMPORT }, ({ path }) => moduleOf(wasmFile(path), "CompiledWasm", build));
     loadModules(build);
   },
 };
 
+/** Its path is relative, as esbuild may write that into the app. */
+function moduleOf(file: string, type: string, { initialOptions }: PluginBuild): OnResolveResult {
+  return { path: relative(initialOptions.absWorkingDir ?? ".", file), namespace: type, pluginData: file };
+}
+
 function loadModules(build: PluginBuild): void {
   for (const [namespace, load] of Object.entries(LOADERS)) {
-    build.onLoad({ filter: /./, namespace }, async ({ path }) => load(await readFile(path)));
+    build.onLoad({ filter: /./, namespace }, async ({ pluginData }) => load(await readFile(pluginData)));
   }
 }
