@@ -56,16 +56,10 @@ func agentFor(t testing.TB, site *url.URL) *agent {
 	proxy := &httputil.ReverseProxy{ModifyResponse: addAgent, Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(&url.URL{Scheme: site.Scheme, Host: site.Host})
 		r.Out.Header.Del("Accept-Encoding") // A compressed page cannot be added to.
-		if r.Out.Body != nil {
-			// Go closes a request's body once the answer begins. If the proxy
-			// is still looking for its end then, it cuts the answer short.
-			body, _ := io.ReadAll(r.Out.Body)
-			r.Out.Body = io.NopCloser(bytes.NewReader(body))
-		}
 	}}
 
 	mux := http.NewServeMux()
-	mux.Handle("/", proxy)
+	mux.Handle("/", Transparent(proxy))
 	mux.HandleFunc("/agent/{event}", a.serve)
 	server := httptest.NewServer(mux)
 	a.url = server.URL

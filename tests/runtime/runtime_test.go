@@ -61,7 +61,7 @@ func deploy(t *testing.T, site *harness.Site, worker string) {
 	workerd, err := url.Parse(harness.StartNode(t, ".", "deploy.js", t.TempDir(), worker).URL)
 	require.NoError(t, err)
 	prefix := "/workerd/" + worker
-	site.Handle(prefix+"/", http.StripPrefix(prefix, httputil.NewSingleHostReverseProxy(workerd)))
+	site.Handle(prefix+"/", http.StripPrefix(prefix, harness.Transparent(httputil.NewSingleHostReverseProxy(workerd))))
 }
 
 func openInLosAngeles(t *testing.T, engine harness.Engine, url string) harness.Page {
@@ -159,6 +159,7 @@ func checkFiles(t *testing.T, builds string) {
 	for _, build := range []string{"lacking", "node", "node-by-vite", "service-worker"} {
 		assert.NotRegexp(t, "private-(id|var|greeting)", read(build, "app.js"), build)
 	}
+	assert.False(t, strings.Contains(read("bundling", "app.js"), harness.Path("tests")), "a path on this machine")
 	assert.Contains(t, read("lacking", "app.js"), `{path:"/secret",place:"remote"}`, "a route that lists a secret")
 }
 

@@ -36,8 +36,7 @@ const mixed = () =>
   });
 
 export default {
-  "a response's stream of strings, buffers and views": () =>
-    new Response(mixed(), { headers: { "Content-Type": "text/event-stream" } }),
+  "a response's stream of strings, buffers and views": () => new Response(mixed()),
   "such a stream in a fetch": async (request) =>
     (await fetch(new URL("/echo", request.url), { method: "POST", body: mixed() })).text(),
   "such a stream in KV": (_, { KV }) => KV.put("mixed", mixed()).then(() => KV.get("mixed")),
