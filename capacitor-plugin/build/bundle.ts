@@ -119,11 +119,13 @@ function outputOf(files: OutputFile[]): Output {
 
 async function withWasm({ code, map }: Output, absWorkingDir: string): Promise<Output> {
   const { build } = await import("esbuild");
+  // Without an export, a library's `typeof module` would have esbuild take it all for CommonJS.
+  const contents = `${withoutSourceImports(code)}export {};\n${inlineMap(map)}`;
   const { outputFiles } = await build({
     ...IN_MEMORY,
     ...LAST_PASS,
     absWorkingDir,
-    stdin: { contents: withoutSourceImports(code) + inlineMap(map), resolveDir: absWorkingDir },
+    stdin: { contents, resolveDir: absWorkingDir },
     plugins: [linkWasm],
     sourcemap: "external",
   });
@@ -163,9 +165,7 @@ function sharedOptions(entry: string, { rules, compatibility, ...fromFile }: Com
 /** Wrangler uploads one module, so all of the Worker's files have the same `import.meta`. */
 function importMeta(filename: string): Record<string, string> {
   const meta = { url: new URL(filename, "file:///").href, filename, dirname: "/bundle", main: true };
-  return Object.fromEntries(
-    Object.entries(meta).map(([name, value]) => [`import.meta.${name}`, JSON.stringify(value)]),
-  );
+  return { "import.meta": JSON.stringify(meta), "import.meta.env": "import.meta.env" }; // The last is Vite's.
 }
 
 function virtual(name: string, contents: string): Plugin {

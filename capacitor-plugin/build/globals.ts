@@ -1,5 +1,5 @@
 // Chooses the polyfills for a Worker's globals by the words in its code. A word that means something
-// else there costs a few bytes and does no harm, so the patterns lean towards matching.
+// else there costs only the polyfill's size, so the patterns lean towards matching.
 import { HIDDEN, REPLACED } from "../runtime/names.js";
 import type { Compatibility } from "./compatibility.js";
 import { exportsOf, specifier } from "./polyfills.js";

@@ -1,7 +1,7 @@
 // Imports of text, data and wasm files, by the Wrangler file's `rules`.
 import { readFile } from "node:fs/promises";
-import { relative } from "node:path";
-import type { OnLoadResult, OnResolveResult, Plugin, PluginBuild } from "esbuild";
+import { relative, resolve } from "node:path";
+import type { OnLoadResult, Plugin, PluginBuild } from "esbuild";
 import { WASM_IMPORT, wasmFile, wasmImport } from "./wasm.js";
 
 export interface Rule {
@@ -46,9 +46,10 @@ export function moduleRules(rules: Rule[], watch: (file: string) => void): Plugi
             });
             if (found.errors.length) return { errors: found.errors };
             watch(found.path);
+            const file = relative(rootOf(build), found.path); // esbuild may write it into the app.
             return type === "CompiledWasm"
-              ? { path: wasmImport(found.path), external: true }
-              : moduleOf(found.path, type, build);
+              ? { path: wasmImport(file), external: true }
+              : { path: file, namespace: type };
           });
         }
       }
@@ -61,18 +62,20 @@ export function moduleRules(rules: Rule[], watch: (file: string) => void): Plugi
 export const linkWasm: Plugin = {
   name: "link-wasm",
   setup(build) {
-    build.onResolve({ filter: WASM_IMPORT }, ({ path }) => moduleOf(wasmFile(path), "CompiledWasm", build));
+    build.onResolve({ filter: WASM_IMPORT }, ({ path }) => ({
+      path: wasmFile(path),
+      namespace: "CompiledWasm",
+    }));
     loadModules(build);
   },
 };
 
-/** Its path is relative, as esbuild may write that into the app. */
-function moduleOf(file: string, type: string, { initialOptions }: PluginBuild): OnResolveResult {
-  return { path: relative(initialOptions.absWorkingDir ?? ".", file), namespace: type, pluginData: file };
-}
+const rootOf = (build: PluginBuild) => build.initialOptions.absWorkingDir ?? ".";
 
 function loadModules(build: PluginBuild): void {
   for (const [namespace, load] of Object.entries(LOADERS)) {
-    build.onLoad({ filter: /./, namespace }, async ({ pluginData }) => load(await readFile(pluginData)));
+    build.onLoad({ filter: /./, namespace }, async ({ path }) =>
+      load(await readFile(resolve(rootOf(build), path))),
+    );
   }
 }

@@ -1,11 +1,11 @@
 // The fetch of Worker code. It goes to the network, and never back into the host.
 import { type Fetch, toCall } from "../host/call.js";
 import { send } from "../host/network.js";
-import { toByteChunks } from "./body.js";
 import { forwardable } from "./incoming.js";
 import { fields } from "./message.js";
 import { WorkerRequest } from "./request.js";
 import { NULL_BODY_STATUSES, WorkerResponse } from "./response.js";
+import { toByteChunks } from "./send-stream.js";
 import { unavailable } from "./unavailable.js";
 
 export function outboundFetch(network: Fetch) {

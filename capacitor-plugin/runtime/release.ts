@@ -1,5 +1,5 @@
 // The response that the page gets, with what the network and a browser would have done to it on the way.
-import { byteLength, toByteChunks } from "./body.js";
+import { byteLength } from "./body.js";
 import { toByteString, toLocation } from "./headers.js";
 import { CONTENT_TYPE, fields } from "./message.js";
 import { WorkerResponse } from "./response.js";
@@ -9,14 +9,10 @@ import { unavailable } from "./unavailable.js";
 export function release(response: Response | WorkerResponse): Response {
   if (!(response instanceof WorkerResponse)) return response;
   const { headers, holder, given, encoded } = response[fields];
-  const length = given === null ? undefined : byteLength(given);
   let released = holder;
-  if (given === null) {
+  if (given === null)
     released = holder.clone(); // One with no body can be returned again.
-  } else {
-    if (length === undefined && holder.body) released = new Response(toByteChunks(holder.body), holder);
-    if (encoded) released = decompressed(released, headers.get("content-encoding")?.toLowerCase());
-  }
+  else if (encoded) released = decompressed(holder, headers.get("content-encoding")?.toLowerCase());
 
   const sent = released.headers;
   if (!headers.has(CONTENT_TYPE)) sent.delete(CONTENT_TYPE);
@@ -24,6 +20,7 @@ export function release(response: Response | WorkerResponse): Response {
     const redirects = name === "location" && holder.status >= 300 && holder.status < 400;
     sent.set(name, redirects ? toLocation(value) : toByteString(value));
   }
+  const length = given === null ? undefined : byteLength(given);
   if (length !== undefined) sent.set("content-length", `${length}`);
   return released;
 }

@@ -1,6 +1,7 @@
 // One request to a Worker, with the part that workerd would play.
 import type { WorkerRequest } from "./request.js";
 import { WorkerResponse } from "./response.js";
+import { sendStream } from "./send-stream.js";
 import { tracing } from "./tracing.js";
 import { unavailable } from "./unavailable.js";
 
@@ -47,12 +48,13 @@ export async function invoke(
   env: object,
   waitUntil: (work: unknown) => void,
 ): Promise<Response | WorkerResponse> {
+  let fail: ((reason: unknown) => void) | undefined;
+  const ctx = new ExecutionContext(waitUntil, (reason) => fail?.(reason));
   const response = await new Promise((resolve, reject) => {
-    Promise.resolve(worker?.fetch(request, env, new ExecutionContext(waitUntil, reject))).then(
-      resolve,
-      reject,
-    );
+    fail = reject;
+    Promise.resolve(worker?.fetch(request, env, ctx)).then(resolve, reject);
   });
+  if (response instanceof WorkerResponse) fail = sendStream(response);
   if ((response instanceof WorkerResponse || response instanceof Response) && response.status !== 0)
     return response;
   throw new TypeError(`The Worker gave no Response to ${request.method} ${new URL(request.url).pathname}.`);

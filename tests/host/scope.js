@@ -1,6 +1,6 @@
 // What bundled Worker code has in place of the page's globals.
 import { assert } from "chai";
-import { json, withBuild } from "./helpers.js";
+import { failure, json, withBuild } from "./helpers.js";
 
 const likeWorkerd = (name) => async (setting) => {
   const path = `/api/platform/${name}`;
@@ -43,6 +43,12 @@ export default {
         // The host would have sent the Worker's own origin.
         assert.include(seen.headers, { origin: location.origin, "via-worker": "yes" });
       }
+    }),
+
+  "ctx.abort fails a stream that the Worker is writing": (setting) =>
+    withBuild(setting, "solo", async () => {
+      const reader = (await fetch("/api/platform/aborted")).body.getReader();
+      assert.equal((await failure(reader.read().then(() => reader.read()))).message, "enough");
     }),
 
   "caches.default always misses": (setting) =>

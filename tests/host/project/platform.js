@@ -64,6 +64,12 @@ export default new Hono()
     );
     return c.body(null);
   })
+  .get("/aborted", (c) => {
+    const { readable, writable } = new TransformStream();
+    const written = writable.getWriter().write("begun");
+    c.executionCtx.waitUntil(written.then(() => c.executionCtx.abort(new Error("enough"))).catch(() => {}));
+    return new Response(readable);
+  })
   .post("/outbound", async (c) => {
     const forwarded = new Request(new URL("/api/local/echo", c.req.url), c.req.raw);
     forwarded.headers.set("Via-Worker", "yes");

@@ -6,6 +6,11 @@ import * as intl from "./intl.js";
 Object.assign(globalThis, date, intl);
 (await import("temporal-polyfill/full/shim")).installImplementation();
 
+// Its DateTimeFormat forgets a subclass.
+Intl.DateTimeFormat = new Proxy(Intl.DateTimeFormat, {
+  construct: (Format, args, { prototype }) => Object.setPrototypeOf(new Format(...args), prototype),
+});
+
 export const Temporal: unknown = Reflect.get(globalThis, "Temporal");
 export * from "./date.js";
 export * from "./intl.js";

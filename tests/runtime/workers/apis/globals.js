@@ -76,5 +76,5 @@ export default {
       await thrown(() => tracing.enterSpan("failing", () => [].at(0).name)),
     ];
   },
-  "import.meta": () => [import.meta.url, import.meta.filename, import.meta.dirname, import.meta.main],
+  "import.meta": () => [import.meta.url, import.meta.filename, import.meta.dirname, { ...import.meta }.main],
 };

@@ -37,9 +37,15 @@ const mixed = () =>
 
 export default {
   "a response's stream of strings, buffers and views": () => new Response(mixed()),
-  "such a stream in a fetch": async (request) =>
+  "an array of strings as a body": () => new Response(["a", "é"]),
+  "a stream that uses one buffer again": () => {
+    const buffer = Uint8Array.of(64);
+    const pull = (controller) => (++buffer[0] < 69 ? controller.enqueue(buffer) : controller.close());
+    return new Response(new ReadableStream({ pull }, { highWaterMark: 0 }));
+  },
+  "a fetch with a stream of strings": async (request) =>
     (await fetch(new URL("/echo", request.url), { method: "POST", body: mixed() })).text(),
-  "such a stream in KV": (_, { KV }) => KV.put("mixed", mixed()).then(() => KV.get("mixed")),
+  "a put of a stream of strings": (_, { KV }) => KV.put("mixed", mixed()).then(() => KV.get("mixed")),
   IdentityTransformStream: () =>
     through(new IdentityTransformStream(), utf8("a"), utf8("b").buffer, new DataView(utf8("c").buffer)),
   FixedLengthStream: async () => [

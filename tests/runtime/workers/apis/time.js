@@ -87,12 +87,14 @@ export default {
   },
   Temporal: async () => {
     const instant = new Date(MARCH).toTemporalInstant();
+    class Format extends Intl.DateTimeFormat {}
     const day = Temporal.PlainDate.from("2026-01-31");
     return [
       [Temporal.Now.timeZoneId(), Temporal.Now.zonedDateTimeISO().offset, typeof globalThis.Temporal],
       [instant, instant.toZonedDateTimeISO("Asia/Tokyo"), instant instanceof Temporal.Instant],
       [day.add({ months: 1 }), day.until("2027-01-05"), day.withCalendar("hebrew").monthCode],
       [day.toLocaleString(), instant.toLocaleString("en-GB"), new Intl.DateTimeFormat("de").format(day)],
+      [Object.getPrototypeOf(new Format()) === Format.prototype, new Format("de").format(day)],
       await thrown(() => Temporal.PlainDate.from("2026-02-30")),
     ];
   },

@@ -1,1 +1,3 @@
 export const greet = (name) => `Hello, ${name}`;
+
+export const isCommonJS = typeof module !== "undefined";

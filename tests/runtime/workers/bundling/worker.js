@@ -4,7 +4,7 @@ import { connect } from "cloudflare:sockets";
 import * as workers from "cloudflare:workers";
 import { exports, RpcStub, tracing, withEnv } from "cloudflare:workers";
 import { NonRetryableError } from "cloudflare:workflows";
-import { greet } from "greeter";
+import { greet, isCommonJS } from "greeter";
 import { table } from "../table.js";
 import add from "./files/add.wasm";
 import source compiled from "./files/add.wasm";
@@ -38,6 +38,7 @@ export default table({
     ),
     'import source quoted from "./files/add.wasm"',
   ],
+  "a library that looks for CommonJS, beside wasm": () => isCommonJS,
   "flags that turn a date's defaults off": () => [typeof Temporal, process.version],
   "tracing as an import": () => tracing.enterSpan("a", (span) => span.isTraced),
   jsx_factory: () => (
