@@ -68,11 +68,11 @@ func TestFilesMoveBetweenWranglerAndTheDevice(t *testing.T) {
 	assert.JSONEq(t, throughWrangler(t, t.TempDir(), file), exported, "the same file gives the same result")
 	assert.JSONEq(t, exported, throughWrangler(t, t.TempDir(), exported), "Wrangler takes an export")
 
-	// Wrangler's local mode garbles bytes that are not UTF-8, so of those only acceptance can be checked.
 	binary := harness.Call[string](t, page, "tools/moving.js", "roundTrip", `[{"key": "bytes", "value": "/wA=", "base64": true}]`)
 	require.Contains(t, binary, `"base64":true`)
 	dir := t.TempDir()
 	assert.Contains(t, throughWrangler(t, dir, binary), `"bytes"`)
+	assert.Equal(t, "\xff\x00", wrangler(t, dir, "key", "get", "bytes"))
 
 	// What Wrangler prints is not what it takes, and the error says which it is.
 	names := wrangler(t, dir, "key", "list")
