@@ -159,7 +159,7 @@ func checkFiles(t *testing.T, builds string) {
 	for _, build := range []string{"lacking", "node", "node-by-vite", "service-worker"} {
 		assert.NotRegexp(t, "private-(id|var|greeting)", read(build, "app.js"), build)
 	}
-	assert.False(t, strings.Contains(read("bundling", "app.js"), harness.Path("tests")), "a path on this machine")
+	assert.NotContains(t, read("bundling", "app.js"), harness.Path("tests"), "a path on this machine")
 	assert.Contains(t, read("lacking", "app.js"), `{path:"/secret",place:"remote"}`, "a route that lists a secret")
 }
 
