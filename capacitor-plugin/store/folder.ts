@@ -55,11 +55,13 @@ export class Folder {
     return files?.length === 0 && folder === "" ? this.confirmEmpty() : (files ?? []);
   }
 
-  private async readdir(path: string): Promise<FileInfo[] | undefined> {
+  private async readdir(path: string, retries = 4): Promise<FileInfo[] | undefined> {
     try {
       return (await this.plugin.readdir({ path, directory })).files;
     } catch (error) {
       if (codeOf(error) === "UNIMPLEMENTED") throw unavailable(error);
+      // The web build trips over a file that another tab removes while it lists.
+      if (error instanceof TypeError && retries > 0) return this.readdir(path, retries - 1);
       if (await this.isMissing(path, error)) return undefined;
       throw error;
     }

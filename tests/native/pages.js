@@ -3,7 +3,7 @@ import { expect } from "chai";
 import { digest, drain, random } from "../support/data.js";
 import { interceptFiles } from "../support/files.js";
 import { names, open, rejection, until } from "../support/store.js";
-import { afterAWipe, openBackedUp, paths, using, valuesOf, withNoBackup } from "./support.js";
+import { afterAWipe, failure, openBackedUp, paths, using, valuesOf, withNoBackup } from "./support.js";
 
 export { interceptFiles, open, openBackedUp };
 
@@ -20,6 +20,23 @@ async function withOtherPage(body) {
 }
 
 export default withNoBackup({
+  async "a listing that another tab's delete upsets is made again, but not for ever"() {
+    await using((kv) => kv.api.put("k", "v"));
+    let upsets = 2;
+    const upset = () => Promise.reject(new TypeError("a file has gone"));
+    const stop = interceptFiles((method) => method === "readdir" && upsets-- > 0 && upset());
+    try {
+      expect(await afterAWipe()).to.equal("k=v");
+      upsets = Infinity;
+      localStorage.clear();
+      const kv = await openBackedUp();
+      await rejection(kv.api.get("k"), /a file has gone/);
+      await failure(kv.dispose());
+    } finally {
+      stop();
+    }
+  },
+
   "one that is paused in a backup does not keep the other from opening": () =>
     withOtherPage(async (other) => {
       const theirs = await other.openBackedUp();

@@ -18,7 +18,7 @@ export async function using(body) {
   const kv = await openBackedUp();
   const result = await body(kv);
   await kv.dispose();
-  expect(kv.errors).to.eql([]);
+  expect(kv.errors, kv.errors.map(({ code, stack }) => `${code}: ${stack}`).join("\n")).to.eql([]);
   return result;
 }
 
