@@ -4,7 +4,7 @@ go 1.27.0
 
 require (
 	github.com/cespare/xxhash/v2 v2.3.0
-	github.com/chromedp/cdproto v0.162.7
+	github.com/chromedp/cdproto v0.162.8
 	github.com/chromedp/chromedp v0.25.0
 	github.com/golang/snappy v1.0.0
 	github.com/stretchr/testify v1.12.1
