@@ -2,7 +2,10 @@
 // matches none of these comes from the storage or the files, as it was thrown.
 package kverr
 
-import "strconv"
+import (
+	"errors"
+	"strconv"
+)
 
 // A Code is a kind of failure. Apps see it as the error's `code`, so it never changes.
 type Code string
@@ -33,6 +36,18 @@ const (
 	StorageFull Code = "ERR_STORAGE_FULL"
 	// BackupDamaged is a file of the backup that fails its checks.
 	BackupDamaged Code = "ERR_BACKUP_DAMAGED"
+	// FileRead is a file that cannot be read just now.
+	FileRead Code = "ERR_FILE_READ"
+	// FileWrite is a put or an import that needed a file, and could not write it.
+	FileWrite Code = "ERR_FILE_WRITE"
+	// BackupFailed is a flush, merge, sweep or clear that the files refused. It is tried again.
+	BackupFailed Code = "ERR_BACKUP_FAILED"
+	// RestoreFailed is a namespace whose manifest or log cannot be read just now.
+	RestoreFailed Code = "ERR_RESTORE_FAILED"
+	// Busy is a namespace that another tab has not let go of.
+	Busy Code = "ERR_BUSY"
+	// Cleared is a stream that a clear has overtaken.
+	Cleared Code = "ERR_CLEARED"
 	// Repaired is a damaged record that has been replaced from the backup.
 	Repaired Code = "ERR_RECORD_REPAIRED"
 )
@@ -66,6 +81,14 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // New returns an Error.
 func New(code Code, message string) error { return &Error{Code: code, Message: message} }
+
+// Failed says what could not be done. A cause that is already an Error is returned as it is, and so is nil.
+func Failed(code Code, what string, cause error) error {
+	if _, ours := errors.AsType[*Error](cause); ours || cause == nil {
+		return cause
+	}
+	return &Error{Code: code, Message: "kvwasm could not " + what + ": " + cause.Error(), Cause: cause}
+}
 
 // OverLimit words every size limit alike: "the key is 513 bytes; the limit is 512".
 func OverLimit(subject string, given float64, unit string, limit int) error {

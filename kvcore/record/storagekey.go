@@ -17,6 +17,14 @@ const (
 	HiddenNames = "\x01\x04"
 )
 
+// NoteKey returns the storage key of an item that belongs to a namespace, and is no record.
+func NoteKey(prefix []byte, name string) []byte {
+	return []byte(MarkerPrefix + string(prefix[len(RootPrefix):]) + name)
+}
+
+// InFilesNote names the item which says that CapacitorKV keeps the namespace in files.
+const InFilesNote = "in files"
+
 const hexDigits = "0123456789abcdef"
 
 // Prefix returns what every storage key of a namespace starts with. It escapes the

@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"bytes"
+	"slices"
+
+	"kvwasm/kvcore/engine/manifest"
+	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/engine/wal"
+)
+
+// Clear empties the namespace, and calls back once no file holds its data. It reads no
+// file and needs no room. Even if it fails the namespace is empty, and the files follow later.
+func (db *DB) Clear(done func(error)) {
+	c := &call{lane: wideLane, holdsBack: true, clears: true}
+	c.run = func(err error) {
+		if err != nil {
+			done(err)
+			return
+		}
+		db.order.awaitQuiet(1)
+		if db.launch.begun && db.watched() {
+			v := db.now()
+			db.announce(v, true)
+			v.close()
+		}
+		err = db.startAfresh()
+		db.order.endTurn(c)
+		db.order.resume()
+		if h := &db.history; err == nil {
+			db.loop.Lock(&h.writing)
+			if h.cleared {
+				err = h.purge()
+			}
+			db.loop.Unlock(&h.writing)
+		}
+		if err != nil {
+			err = db.flusher.chore.ended(err)
+		}
+		done(err)
+	}
+	db.submit(c)
+}
+
+// startAfresh does the part of a clear that needs no file.
+func (db *DB) startAfresh() error {
+	_ = db.log.Survey() // If this fails, so does the log's Clear.
+	db.newEpoch()
+	db.history.startEmpty(db.log.Epoch)
+	db.mem, db.reader.cache = &memtable{}, cache{}
+	db.launch = launch{true, db.Page.UnixMilli() / 1000, db.Page.Uptime()}
+	db.log.SetMarker(0)
+	if err := db.log.Clear(); err != nil {
+		return err
+	}
+	return db.earlier.RemoveRecords()
+}
+
+func (h *history) startEmpty(epoch uint64) {
+	h.kept = []kept{{&manifest.Manifest{Covers: wal.Position{Epoch: epoch}, Origin: epoch}, longAgo}}
+	h.earlier, h.outdated, h.cleared = earlier{}, false, true
+	h.era++
+}
+
+// purge makes the files follow a clear. First it writes an empty manifest, before which nothing
+// is ever used again. If the disk is too full for that, the data goes first.
+func (h *history) purge() error {
+	db, era := h.db, h.era
+	for db.disk.writing > 0 {
+		db.loop.Wait(&db.disk.written)
+	}
+	files, err := db.disk.listTop()
+	if err != nil {
+		return err
+	}
+	names, _ := manifest.Names(files)
+	for _, name := range names {
+		h.highest = max(h.highest, name.Number)
+	}
+	marker := h.nextName(h.head().Origin, true)
+	marked := db.disk.write(marker.Path(), nil) == nil
+	// The oldest go first, so that a kill cannot leave an older state on top.
+	for _, name := range slices.Backward(names) {
+		if err := db.disk.remove([]string{name.Path()}); err != nil {
+			return err
+		}
+	}
+	if err := db.disk.remove(files); err != nil {
+		return err
+	}
+	if err := db.earlier.RemoveRecords(); err != nil {
+		return err
+	}
+	marked = marked || db.disk.write(marker.Path(), nil) == nil
+	if era != h.era {
+		return errOvertaken
+	}
+	if h.cleared, h.stale = false, nil; marked {
+		m, _ := manifest.Decode(marker, nil)
+		h.kept = []kept{{m, longAgo}}
+		db.log.SetMarker(marker.Number)
+	}
+	return nil
+}
+
+// clearedAtOnce is how many keys are found, and then deleted, at a time.
+const clearedAtOnce = 1000
+
+// ClearPrefix deletes each key that starts with a prefix, and flushes. Later calls wait for the deletes.
+func (db *DB) ClearPrefix(prefix []byte, done func(error)) {
+	c := &call{lane: wideLane, holdsBack: true}
+	c.run = func(err error) {
+		if err == nil {
+			db.order.awaitTurn(c)
+			err = db.writeFailed(db.deleteRange(prefix, append(bytes.Clone(prefix), lastKey...)))
+			db.order.endTurn(c)
+			db.order.resume()
+		}
+		if err == nil {
+			err = db.flusher.chore.ended(db.flusher.flush(nil))
+		}
+		done(err)
+	}
+	db.submit(c)
+}
+
+func (db *DB) deleteRange(from, to []byte) error {
+	all, damaged := &table.Entry{Kind: table.Delete, Key: from, Until: to}, false
+	for more := true; more; {
+		var found []*table.Entry
+		v := db.now()
+		err := v.Scan(from, to, func(item *Item) (bool, error) {
+			if damaged = damaged || item.Until != nil; item.Until == nil {
+				found = append(found, &table.Entry{Kind: table.Delete, Key: bytes.Clone(item.Key)})
+			}
+			return len(found) < clearedAtOnce, nil
+		})
+		if v.close(); err == nil {
+			err = db.loop.Each(len(found), laneWidths[writeLane], func(i int) error {
+				db.pause()
+				return db.store(&Write{Entry: *found[i]})
+			})
+		}
+		if err != nil {
+			return err
+		}
+		if more = len(found) == clearedAtOnce; more {
+			from = found[len(found)-1].End()
+		}
+	}
+	if !damaged {
+		return nil
+	}
+	// The keys in a damaged range have no names to delete them by.
+	out := db.newOutput()
+	runs, err := (&builder{out: out}).finish(&View{db: db, mems: []*memtable{{entries: []*table.Entry{all}}}})
+	if err == nil {
+		err = db.flusher.flush(&ingest{runs, out.era})
+	}
+	return out.end(err)
+}

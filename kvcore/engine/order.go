@@ -1,0 +1,172 @@
+package engine
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"kvwasm/kvcore/engine/task"
+)
+
+// A call is one of the app's. It has a turn, which ends when it has taken effect: for a
+// write that is its end, and for a read it is when that has its view.
+type call struct {
+	// run does the work in a task. Given an error, it only passes that on.
+	run  func(error)
+	lane lane
+	keys []uint64 // hashes; it takes its turn after the earlier calls on each
+	// holdsBack says that later calls are paused from the moment that it has its place, until it resumes them.
+	holdsBack bool
+	clears    bool       // it needs the lock, but nothing that is stored
+	touches   *keyFilter // for an import, the keys that it writes
+
+	waitsFor int
+	next     []*call // those that wait for its turn
+	turnOver bool
+	oneKey   [1]uint64
+}
+
+func newCall(in lane, keys ...[]byte) *call {
+	c := &call{lane: in}
+	c.keys = c.oneKey[:0]
+	for _, key := range keys {
+		c.keys = append(c.keys, xxhash.Sum64(key))
+	}
+	return c
+}
+
+// A lane bounds how many calls of a kind have a task, and so the memory that a flood
+// of them takes. Calls that wait for files in one lane hold up none in another.
+type lane uint8
+
+const (
+	readLane lane = iota
+	writeLane
+	largeLane
+	wideLane // its calls take their turns after all earlier ones
+	freeLane // its calls do not wait for files
+)
+
+var laneWidths = [...]int{readLane: 64, writeLane: 128, largeLane: 4, wideLane: 16, freeLane: 1 << 30}
+
+// order decides when each call runs: after the earlier calls on its keys, and no others.
+type order struct {
+	loop *task.Loop
+
+	paused  int
+	backlog task.Queue[*call] // the calls that came while it was paused
+
+	active  int               // calls that have a place, and have not ended
+	turns   task.Queue[*call] // from the earliest whose turn is not over
+	last    map[uint64]*call  // by key, of those
+	imports []*call           // of those
+	changed task.Signal
+	lanes   [len(laneWidths)]struct {
+		running int
+		waiting task.Queue[*call]
+	}
+}
+
+func (o *order) add(c *call) {
+	if o.paused > 0 {
+		o.backlog.Push(c)
+		return
+	}
+	if o.active++; c.holdsBack {
+		o.paused++
+	}
+	for _, key := range c.keys {
+		c.follow(o.last[key])
+		o.last[key] = c
+		for _, earlier := range o.imports {
+			if earlier.touches.has(key) {
+				c.follow(earlier)
+			}
+		}
+	}
+	if len(c.keys) > 0 || c.lane == wideLane {
+		o.turns.Push(c)
+	}
+	if c.waitsFor == 0 {
+		o.start(c)
+	}
+}
+
+func (c *call) follow(earlier *call) {
+	if earlier != nil && earlier != c {
+		earlier.next = append(earlier.next, c)
+		c.waitsFor++
+	}
+}
+
+func (o *order) resume() {
+	for o.paused--; o.paused == 0 && o.backlog.Len() > 0; {
+		o.add(o.backlog.Pop())
+	}
+}
+
+func (o *order) start(c *call) {
+	lane := &o.lanes[c.lane]
+	if lane.running == laneWidths[c.lane] {
+		lane.waiting.Push(c)
+		return
+	}
+	lane.running++
+	o.loop.Go(func() {
+		c.run(nil)
+		o.endTurn(c)
+		o.active--
+		o.loop.Notify(&o.changed)
+		if lane.running--; lane.waiting.Len() > 0 {
+			o.start(lane.waiting.Pop())
+		}
+	})
+}
+
+// awaitTurn makes a call in the wide lane wait for all earlier ones. Any other has its turn already.
+func (o *order) awaitTurn(c *call) {
+	for c.lane == wideLane && o.turns.First() != c {
+		o.loop.Wait(&o.changed)
+	}
+}
+
+// awaitQuiet waits until only so many calls are active. Later ones must be paused.
+func (o *order) awaitQuiet(active int) {
+	for o.active > active {
+		o.loop.Wait(&o.changed)
+	}
+}
+
+func (o *order) endTurn(c *call) {
+	if c.turnOver {
+		return
+	}
+	c.turnOver = true
+	for _, key := range c.keys {
+		if o.last[key] == c {
+			delete(o.last, key)
+		}
+	}
+	if c.touches != nil {
+		o.imports = o.imports[1:] // They end in order.
+	}
+	for _, later := range c.next {
+		if later.waitsFor--; later.waitsFor == 0 {
+			o.start(later)
+		}
+	}
+	for o.turns.Len() > 0 && o.turns.First().turnOver {
+		o.turns.Pop()
+	}
+	o.loop.Notify(&o.changed)
+}
+
+// fail gives an error to the calls in the backlog. If the page has the lock it stops at
+// a clear, which can do without the files, and reports whether there was one.
+func (o *order) fail(err error, locked bool) bool {
+	for o.backlog.Len() > 0 {
+		if locked && o.backlog.First().clears {
+			return true
+		}
+		o.backlog.Pop().run(err)
+	}
+	return false
+}

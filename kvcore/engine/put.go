@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"io"
+
+	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/kverr"
+)
+
+// A Write is a put or a delete.
+type Write struct {
+	// Entry has the Kind, Key, Metadata and Size.
+	Entry table.Entry
+	// Value is not read until the write has its turn.
+	Value io.Reader
+	// Expiry, unless it is nil, gives the expiration just before the entry is stored. An error refuses the write.
+	Expiry interface{ Expiration() (int64, error) }
+}
+
+// Write stores an entry after the earlier calls on its key.
+func (db *DB) Write(w *Write, done func(error)) { db.write(w, nil, done) }
+
+// write calls first, unless it is nil, when the write has its turn.
+func (db *DB) write(w *Write, first func() error, done func(error)) {
+	c := newCall(writeLane, w.Entry.Key)
+	if w.Entry.Size > db.Sizes.Large {
+		c.lane = largeLane
+	}
+	c.run = func(err error) {
+		if err == nil && first != nil {
+			err = first()
+		}
+		if err == nil {
+			err = db.writeFailed(db.put(w))
+		}
+		done(err)
+	}
+	db.submit(c)
+}
+
+func (db *DB) writeFailed(cause error) error {
+	return db.failed(kverr.FileWrite, "write (is the disk full?) to", cause)
+}
+
+func (db *DB) put(w *Write) error {
+	if w.Entry.Size <= db.Sizes.Large || w.Entry.Blob != 0 {
+		if err := w.readValue(nil); err != nil {
+			return err
+		}
+		return db.store(w)
+	}
+	out := db.newOutput()
+	err := w.readValue(out)
+	if err == nil {
+		err = out.waitFor(0)
+	}
+	if err == nil {
+		err = db.store(w)
+	}
+	return out.end(err)
+}
+
+// readValue brings the value into the entry or, if it is large, starts to write it to out.
+func (w *Write) readValue(out *output) (err error) {
+	switch e := &w.Entry; {
+	case e.Size == 0 || e.Blob != 0:
+	case out != nil && e.Size > out.db.Sizes.Large:
+		e.Blob, err = out.writeBlob(e.Size, w.Value)
+	default:
+		e.Value = make([]byte, e.Size)
+		_, err = io.ReadFull(w.Value, e.Value)
+	}
+	return err
+}
+
+// store commits an entry whose value is in place: by the log if that has room, and else by a manifest.
+func (db *DB) store(w *Write) (err error) {
+	e := &w.Entry
+	if db.log.Bytes > db.Sizes.Log {
+		db.loop.WaitUnlocked(&db.flusher.running) // That flush will make room.
+	}
+	if w.Expiry != nil {
+		if e.Expiration, err = w.Expiry.Expiration(); err != nil {
+			return err
+		}
+	}
+	if db.append(e) {
+		db.mem = db.mem.with(e)
+		db.planFlush()
+	} else if err := db.flusher.commit(e); err != nil {
+		return err
+	}
+	db.Page.Changed(e.Key, e.Kind == table.Delete)
+	return nil
+}
+
+// append reports whether the log took the entry. The items that the files cover make way for it.
+func (db *DB) append(e *table.Entry) bool {
+	for head := db.history.head(); ; {
+		if db.log.Bytes <= db.Sizes.Log && db.log.Append(e, head.Unlogged) == nil {
+			return true
+		}
+		if !db.log.Has(head.Covers) || db.log.Trim(head.Covers, trimAtOnce) != nil {
+			return false
+		}
+	}
+}
+
+func (db *DB) planFlush() {
+	if db.owner.hidden || db.log.Bytes > db.Sizes.Log*3/4 {
+		db.flusher.chore.after(0)
+	} else {
+		db.flusher.chore.after(flushMs)
+	}
+}

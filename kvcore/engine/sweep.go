@@ -1,0 +1,243 @@
+package engine
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"kvwasm/kvcore/engine/migrate"
+	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/engine/task"
+	"kvwasm/kvcore/engine/vfs"
+)
+
+// sweeper removes the files that nothing names: no kept manifest, log item, view or stream.
+// Such a file can never be named again, as each new one has a new ID.
+type sweeper struct {
+	db      *DB
+	chore   chore
+	pruning chore // only the stale manifests, which each commit would otherwise have to list
+	running task.Mutex
+
+	files  []knownFile // that have been written, or found in a listing
+	known  map[string]bool
+	listed bool     // since the namespace was taken
+	held   []vfs.ID // by outputs, uploads and streams
+}
+
+type knownFile struct {
+	path string
+	id   vfs.ID
+}
+
+// sweepMs keeps sweeps apart, and out of the way of a launch.
+const sweepMs = 1000
+
+func (s *sweeper) init(db *DB) {
+	s.db, s.known = db, map[string]bool{}
+	s.chore.init(db, func() error { return s.sweep(false) })
+	s.pruning.init(db, db.history.prune)
+}
+
+func (s *sweeper) note(path string, id vfs.ID) {
+	if !s.known[path] {
+		s.known[path], s.files = true, append(s.files, knownFile{path, id})
+	}
+}
+
+func (s *sweeper) hold(id vfs.ID) { s.held = append(s.held, id) }
+
+func (s *sweeper) release(id vfs.ID) {
+	i, last := slices.Index(s.held, id), len(s.held)-1
+	s.held[i] = s.held[last]
+	if s.held = s.held[:last]; s.db.launch.begun {
+		s.chore.after(sweepMs)
+	}
+}
+
+// makingRoom tries a write again after a sweep, and then after one for a full disk. No error says for sure that it is full.
+func (s *sweeper) makingRoom(write func() error) error {
+	err := write()
+	for try := 0; try < 2 && err != nil && !errors.Is(err, errOvertaken); try++ {
+		_ = s.sweep(try > 0) // The write says whether it helped.
+		err = write()
+	}
+	return err
+}
+
+// sweep settles manifests, and removes what only older ones needed. On a full disk it keeps only the
+// newest manifest. It then also removes the large values which that names but which no read can reach.
+func (s *sweeper) sweep(full bool) error {
+	db, h := s.db, &s.db.history
+	db.loop.Lock(&s.running)
+	defer db.loop.Unlock(&s.running)
+	if len(h.kept) == 0 || h.cleared {
+		return nil // The purge removes everything.
+	}
+	if err := s.list(); err != nil {
+		return err
+	}
+	if h.settle(db.Page.Uptime()); full {
+		h.settle(math.MaxInt64)
+	}
+	files, settled := s.files, h.kept[0].Manifest
+	needed, err := s.needed(full)
+	if err == nil {
+		err = h.prune()
+	}
+	if err == nil && h.earlier.left && settled.Number != 0 {
+		err = s.removeEarlier()
+	}
+	if err == nil {
+		err = s.remove(files, needed)
+	}
+	for err == nil && db.log.Has(settled.Covers) && settled.Number != 0 {
+		err = db.log.Trim(settled.Covers, trimAtOnce)
+		s.chore.after(sweepMs) // They may have named large values.
+		db.pause()
+	}
+	return err
+}
+
+// list finds the files that a kill has orphaned, or another page has written.
+func (s *sweeper) list() error {
+	for _, root := range [...]string{vfs.Tables, vfs.Values} {
+		if s.listed {
+			break
+		}
+		folders, err := s.db.disk.ListFolder(root)
+		for i := 0; err == nil && i < len(folders); i++ {
+			var names []string
+			if !vfs.ParseName(folders[i], "", make([]uint64, 1)) {
+				continue // Such as a .DS_Store, which cannot be listed.
+			}
+			names, err = s.db.disk.ListFolder(root + "/" + folders[i])
+			for _, name := range names {
+				if id, ours := vfs.IDOf(name); ours {
+					s.note(root+"/"+folders[i]+"/"+name, id)
+				}
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.listed = true
+	return nil
+}
+
+// needed returns the IDs that are named at this moment.
+func (s *sweeper) needed(full bool) (map[vfs.ID]bool, error) {
+	db, set := s.db, map[vfs.ID]bool{}
+	add := func(ids []vfs.ID) {
+		for _, id := range ids {
+			set[id] = true
+		}
+	}
+	add(s.held)
+	for _, p := range db.owner.peers.all {
+		add(p.holds)
+	}
+	views := []*View{db.now()}
+	for _, v := range db.views[:len(db.views)-1] {
+		views = append(views, db.view(v.runs, v.mems...))
+	}
+	if !full {
+		add(db.history.earlier.blobs)
+		db.log.Blobs(set)
+		for _, k := range db.history.kept {
+			views = append(views, db.view(k.Runs))
+		}
+	}
+	var err error
+	for _, v := range views {
+		if err == nil {
+			err = v.names(set, full)
+		}
+		v.close()
+	}
+	return set, err
+}
+
+// names adds the IDs of a view's files to a set. With reachable, it leaves out the large values that no read can reach.
+func (v *View) names(set map[vfs.ID]bool, reachable bool) error {
+	for _, m := range v.mems {
+		for _, e := range m.entries {
+			set[e.Blob] = true
+		}
+	}
+	for _, run := range v.runs {
+		if err := v.db.named(run, set, !reachable); err != nil {
+			return err
+		}
+	}
+	if !reachable {
+		return nil
+	}
+	now := v.db.carefulNow()
+	w := walk{view: v, to: lastKey, whole: func(ref *table.Ref) (bool, error) {
+		for i := 0; i < len(ref.Blobs) && !ref.ExpiresBy(now); i++ {
+			set[ref.Blobs[i].ID] = true
+		}
+		return len(ref.Blobs) == 0 || !ref.ExpiresBy(now), nil
+	}}
+	return w.run(nil, func(item *Item) (bool, error) {
+		if !item.ExpiredAt(now) {
+			set[item.Blob] = true
+		}
+		return true, nil
+	})
+}
+
+// named adds the IDs of a run's indexes and tables to a set, and if asked those of its large values.
+func (db *DB) named(run table.Run, set map[vfs.ID]bool, blobs bool) error {
+	for i := range run {
+		if set[run[i].ID] {
+			continue // Most runs are in several manifests.
+		}
+		err := db.reader.tables(run[i:i+1], func(ref *table.Ref) error {
+			set[ref.ID] = true
+			for i := 0; blobs && i < len(ref.Blobs); i++ {
+				set[ref.Blobs[i].ID] = true
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// remove removes those of the files that are not needed. More may have become known since.
+func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool) error {
+	var paths []string
+	var kept []knownFile
+	for _, f := range files {
+		if needed[f.id] {
+			kept = append(kept, f)
+		} else {
+			paths = append(paths, f.path)
+		}
+	}
+	if err := s.db.disk.remove(paths); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		delete(s.known, path)
+	}
+	s.files = append(kept, s.files[len(files):]...)
+	return nil
+}
+
+func (s *sweeper) removeEarlier() error {
+	files, err := s.db.disk.listTop()
+	if err == nil {
+		err = s.db.disk.remove(migrate.Files(files))
+	}
+	if err == nil {
+		err = s.db.earlier.RemoveRecords()
+	}
+	s.db.history.earlier.left = err != nil
+	return err
+}

@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"bytes"
+	"slices"
+
+	"kvwasm/kvcore/engine/table"
+)
+
+// A View is the namespace at one moment. Its files stay until it is closed. Its methods may wait.
+type View struct {
+	db   *DB
+	mems []*memtable // these, and then the runs, are newest first
+	runs []table.Run
+}
+
+func (db *DB) view(runs []table.Run, mems ...*memtable) *View {
+	v := &View{db, mems, runs}
+	for _, m := range mems {
+		m.readers++
+	}
+	db.views = append(db.views, v)
+	return v
+}
+
+// now returns a view of the whole namespace.
+func (db *DB) now() *View { return db.view(db.history.head().Runs, db.mem) }
+
+func (v *View) close() {
+	for _, m := range v.mems {
+		m.readers--
+	}
+	views := v.db.views
+	last := len(views) - 1
+	views[slices.Index(views, v)] = views[last]
+	views[last], v.db.views = nil, views[:last]
+}
+
+// Get calls read with a view, after the earlier calls on some keys. It has none if there is an error.
+func (db *DB) Get(keys [][]byte, read func(*View, error)) { db.read(newCall(readLane, keys...), read) }
+
+// Read calls read with a view, after all earlier calls. It has none if there is an error.
+func (db *DB) Read(read func(*View, error)) { db.read(newCall(wideLane), read) }
+
+func (db *DB) read(c *call, read func(*View, error)) {
+	c.run = func(err error) {
+		if err != nil {
+			read(nil, err)
+			return
+		}
+		db.order.awaitTurn(c)
+		v := db.now()
+		db.order.endTurn(c)
+		read(v, nil)
+		v.close()
+	}
+	db.submit(c)
+}
+
+// Find returns a key's newest entry, or nil if it has none or that is a tombstone.
+func (v *View) Find(key []byte) (*Item, error) {
+	item := &Item{db: v.db}
+	item.valueFile = &item.ownFile
+	found, err := v.find(key, &item.Entry)
+	if err != nil || !found || item.Kind == table.Delete {
+		return nil, err
+	}
+	return item, nil
+}
+
+func (v *View) find(key []byte, e *table.Entry) (bool, error) {
+	for _, m := range v.mems {
+		if i, found := m.search(key); found {
+			*e = *m.entries[i]
+			return true, nil
+		}
+	}
+	for _, run := range v.runs {
+		if found, err := v.findIn(run, key, e); found || err != nil {
+			return found, err
+		}
+	}
+	return false, nil
+}
+
+func (v *View) findIn(run table.Run, key []byte, e *table.Entry) (bool, error) {
+	i := firstEndingAfter(run, key)
+	if i == len(run) || bytes.Compare(key, run[i].First) < 0 {
+		return false, nil
+	}
+	f, err := v.db.reader.open(&run[i], true)
+	switch {
+	case err != nil:
+		return false, err
+	case f.index != nil:
+		return v.findIn(f.index, key, e)
+	}
+	at, found := search(f.table.Len(), key, f.table.Key)
+	if found {
+		f.table.Read(e, at)
+	} else if at > 0 {
+		f.table.Read(e, at-1)
+		found = bytes.Compare(key, e.Until) < 0
+	}
+	return found, nil
+}
+
+// firstEndingAfter returns the first table that could have key, or any later one.
+func firstEndingAfter(run table.Run, key []byte) int {
+	i, exact := search(len(run), key, func(i int) []byte { return run[i].End })
+	if exact {
+		i++
+	}
+	return i
+}
+
+// FindAll is Find for several keys at once.
+func (v *View) FindAll(keys [][]byte) ([]*Item, error) {
+	items := make([]*Item, len(keys))
+	return items, v.db.loop.Each(len(keys), filesAtOnce, func(i int) (err error) {
+		items[i], err = v.Find(keys[i])
+		return err
+	})
+}
+
+// Scan visits the entries from one key to just before another, but for tombstones,
+// until visit returns false. An item lasts only for its visit.
+func (v *View) Scan(from, to []byte, visit func(*Item) (bool, error)) error {
+	w := walk{view: v, to: to, keep: true}
+	return w.run(from, func(item *Item) (bool, error) {
+		if item.Kind == table.Delete {
+			return true, nil
+		}
+		return visit(item)
+	})
+}

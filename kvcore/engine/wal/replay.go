@@ -1,0 +1,106 @@
+package wal
+
+import (
+	"bytes"
+
+	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/record"
+)
+
+// A Replay is what the log adds to a manifest.
+type Replay struct {
+	// From is where the chain starts.
+	From Position
+	// Cleared says that it starts with a clear, which the manifest does not cover.
+	Cleared bool
+	// Entries are the chain's puts and deletes, in order.
+	Entries []*table.Entry
+
+	found []Position
+	items map[Position]*item // nil if damaged
+	sizes map[Position]int
+	chain []Position
+}
+
+// scan returns the positions of the items in the storage.
+func (l *Log) scan() (found []Position, _ error) {
+	names, err := l.storage.Scan(l.prefix)
+	for len(names) > 0 {
+		var name []byte
+		var n [2]uint64
+		name, names, _ = bytes.Cut(names, []byte{0})
+		if rest, ok := readNumbers(name, '-', n[:]); ok && len(rest) == 0 {
+			found, l.Highest = append(found, Position{n[0], n[1]}), max(l.Highest, n[0])
+		}
+	}
+	return found, err
+}
+
+// Survey brings Highest up to date, for a clear that has no use for a replay.
+func (l *Log) Survey() error {
+	_, err := l.scan()
+	return err
+}
+
+// Replay follows the chain from what a manifest covers up to its first gap. It changes nothing.
+func (l *Log) Replay(covers Position, manifest uint64) (*Replay, error) {
+	r := &Replay{From: covers, items: map[Position]*item{}, sizes: map[Position]int{}}
+	l.Highest = max(l.Highest, covers.Epoch)
+	var err error
+	if r.found, err = l.scan(); err != nil {
+		return nil, err
+	}
+	next := map[Position]Position{}
+	for _, at := range r.found {
+		key := l.storageKey(at)
+		loaded, err := l.storage.Load(key, record.ValuePeek)
+		if err != nil {
+			return nil, err
+		}
+		text := l.codec.Bytes(&loaded[0])
+		it := decode(text, key.Joined())
+		if r.items[at], r.sizes[at] = it, len(l.key)+len(text); it == nil {
+			continue
+		}
+		if before := (Position{it.previous, at.Seq - 1}); it.form != formClear && at.After(next[before]) && at.After(before) {
+			next[before] = at
+		} else if it.form == formClear && at.After(r.From) {
+			r.From, r.Cleared = at, true
+		}
+	}
+	for at, found := next[r.From]; found && r.items[at].manifest <= manifest; at, found = next[at] {
+		r.chain, r.Entries = append(r.chain, at), append(r.Entries, &r.items[at].entry)
+	}
+	return r, nil
+}
+
+// Resume makes the log go on after a replay's Entries, which the caller may have cut short.
+// It removes the items that can never be applied, and returns how many of those came later.
+func (l *Log) Resume(r *Replay) (lost int) {
+	l.Last, l.stored, l.Bytes = r.From, nil, 0
+	remember := func(at Position) {
+		s := stored{Position: at, bytes: r.sizes[at]}
+		if it := r.items[at]; it != nil {
+			s.blob = it.entry.Blob
+		}
+		l.remember(s)
+		delete(r.items, at)
+	}
+	for _, at := range r.found {
+		if !at.After(r.From) {
+			remember(at)
+		}
+	}
+	for _, l.Last = range r.chain[:len(r.Entries)] {
+		remember(l.Last)
+	}
+	for _, at := range r.found {
+		if _, dead := r.items[at]; dead {
+			_ = l.storage.Remove(l.storageKey(at)) // If it stays, the new epoch still outranks it.
+			if at.After(l.Last) {
+				lost++
+			}
+		}
+	}
+	return lost
+}
