@@ -4,7 +4,6 @@ package jsbridge
 
 import (
 	"kvwasm/kvcore"
-	"kvwasm/kvcore/blob"
 	"kvwasm/kvcore/kverr"
 	"kvwasm/kvcore/record"
 )
@@ -35,11 +34,7 @@ func Get(valueType int32) int32 {
 	case r == nil:
 		return statusMissing
 	}
-	if shared.metadata = sliceOf(r.Metadata); value == nil {
-		shared.blob = blobRefOf(blob.Of(r))
-		return statusInFile
-	}
-	reader, shared.record, shared.textAt = value, itemOf(r.Item), 0
+	reader, shared.metadata, shared.record, shared.textAt = value, sliceOf(r.Metadata), itemOf(r.Item), 0
 	if kvcore.Type(valueType) <= kvcore.TypeJSON && r.Form == record.Text {
 		shared.textAt = int32(value.TextAt())
 		return statusDone
@@ -119,12 +114,16 @@ func Commit() int32 { return status(store.Commit(text(0), givenPutOptions(true),
 //go:wasmexport remove
 func Remove() int32 { return status(store.Delete(text(0))) }
 
+func givenListOptions() *kvcore.ListOptions {
+	return &kvcore.ListOptions{Prefix: *text(0), Cursor: *text(1), Limit: shared.limit.core()}
+}
+
 // List gives a JSON array of keys, and the next cursor.
 //
 //go:wasmexport list
 func List() int32 {
 	var err error
-	cursor, err = store.List(&kvcore.ListOptions{Prefix: *text(0), Cursor: *text(1), Limit: shared.limit.core()}, results.begin())
+	cursor, err = store.List(givenListOptions(), results.begin())
 	shared.cursor = sliceOf(cursor)
 	return results.end(err)
 }

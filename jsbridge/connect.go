@@ -14,12 +14,11 @@ var (
 	storage *jsStorage
 	store   *kvcore.Store
 
-	emit, emitChunk, forgetChanges, now imported
+	emitChunk, forgetChanges, now imported
 
 	// All by the numbers that the shim gives them.
 	namespaces = map[int32]*opening{}
 	gauges     = map[int32]*room.Gauge{}
-	leases     = map[int32]*room.Lease{}
 
 	current *opening
 )
@@ -27,15 +26,13 @@ var (
 // An opening is what Go keeps for one of the shim's targets.
 type opening struct {
 	namespace *kvcore.Namespace
-	gauge     *room.Gauge
-	lease     *room.Lease
-	keeper    *keeper // only of the target that runs a backup's tasks
+	device    *device // only of a target that has an engine
 }
 
 // Connect makes the exports ready. The shim has given Go a global object of its own, with the imports.
 func Connect() {
 	storage = newStorage()
-	emit, emitChunk = importOf("emit"), importOf("emitChunk")
+	results.emit, emitChunk = importOf("emit"), importOf("emitChunk")
 	forgetChanges, now = importOf("forgetChanges"), importOf("now")
 	store = kvcore.New(storage, unixMilli)
 	layout(js.Global().Get("layout").Set)
@@ -57,29 +54,21 @@ func Use(id int32) int32 {
 	return statusDone
 }
 
-// Open opens the namespace whose name is the value, and gives its prefix. With a
-// filesID it has files, and shares its lease with the others that have that id.
+// Open opens the namespace whose name is the value, and gives its prefix.
 //
 //go:wasmexport open
-func Open(id, storageID, wideCost, filesID int32, hidden bool) int32 {
+func Open(id, storageID, wideCost int32, hidden bool) int32 {
 	name := appendItem(nil, shared.value.core())
 	units := unsafe.Slice((*uint16)(unsafe.Pointer(unsafe.SliceData(name))), len(name)/2)
 	if gauges[storageID] == nil {
 		gauges[storageID] = room.NewGauge(storage, int(wideCost))
 	}
-	o := &opening{gauge: gauges[storageID]}
-	o.gauge.Forget()
+	o := &opening{}
+	gauges[storageID].Forget()
 	store.ForgetSweep()
 	var err error
-	if o.namespace, err = kvcore.NewNamespace(units, o.gauge); err != nil {
+	if o.namespace, err = kvcore.NewNamespace(units, gauges[storageID]); err != nil {
 		return status(err)
-	}
-	if filesID != 0 {
-		if leases[filesID] == nil {
-			leases[filesID] = &room.Lease{}
-		}
-		o.lease = leases[filesID]
-		o.namespace = o.namespace.WithFiles(o.lease)
 	}
 	if hidden {
 		o.namespace = o.namespace.Hidden()
@@ -88,6 +77,11 @@ func Open(id, storageID, wideCost, filesID int32, hidden bool) int32 {
 	give(o.namespace.Prefix())
 	return Use(id)
 }
+
+// CheckNotInFiles refuses a namespace that CapacitorKV has taken over.
+//
+//go:wasmexport checkNotInFiles
+func CheckNotInFiles() int32 { return status(store.CheckNotInFiles()) }
 
 // Close forgets a namespace. The next call on it opens it again.
 //

@@ -15,6 +15,8 @@ import (
 //
 //	index of the entry u32 | length u32 | bytes
 type reply struct {
+	emit    imported
+	call    int32 // that it answers, if that is the engine's
 	outline []byte
 	index   int
 	pieces  []byte
@@ -47,24 +49,16 @@ func (r *reply) Add(entry *kvcore.Entry) {
 		out = append(append(out, `,"metadata":`...), entry.Metadata...)
 	}
 	switch {
+	case entry.Missing:
+		out = append(out, `,"missing":true`...)
 	case entry.Base64:
 		out = append(out, `,"base64":true`...)
 	case entry.Text != nil:
-		out = appendArray(append(out, `,"text":`...), entry.Text.Ref, entry.TextAt)
-	case entry.File.Bytes > 0:
-		out = appendArray(append(out, `,"blob":`...), int(entry.File.KeyHash), int(entry.File.Nonce), entry.File.Bytes)
+		out = strconv.AppendInt(append(out, `,"text":[`...), int64(entry.Text.Ref), 10)
+		out = append(strconv.AppendInt(append(out, ','), int64(entry.TextAt), 10), ']')
 	}
 	out = append(out, '}')
 	r.outline = out
-}
-
-func appendArray(out []byte, numbers ...int) []byte {
-	out = append(out, '[')
-	for _, n := range numbers {
-		out = append(strconv.AppendInt(out, int64(n), 10), ',')
-	}
-	out[len(out)-1] = ']'
-	return out
 }
 
 func (r *reply) Write(p []byte) (int, error) {
@@ -82,7 +76,7 @@ func (r *reply) Write(p []byte) (int, error) {
 
 func (r *reply) flush() {
 	if len(r.pieces) > 0 {
-		emit.call(address(r.pieces), int32(len(r.pieces)))
+		r.emit.call(address(r.pieces), int32(len(r.pieces)), r.call)
 	}
 	r.pieces, r.open = r.pieces[:0], -1
 }
@@ -105,7 +99,7 @@ func (r bulkResults) Add(entry *kvcore.Entry) {
 		r.outline = append(r.outline, "null"...)
 	}
 	p := &shared.places[r.index]
-	if *p = (place{0, int32(entry.TextAt), blobRefOf(entry.File)}); entry.Missing {
+	if *p = (place{0, int32(entry.TextAt)}); entry.Missing {
 		p.ref = -1
 	} else if entry.Text != nil {
 		p.ref = int32(entry.Text.Ref)

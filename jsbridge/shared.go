@@ -15,7 +15,6 @@ import (
 	"unsafe"
 
 	"kvwasm/kvcore"
-	"kvwasm/kvcore/blob"
 	"kvwasm/kvcore/record"
 )
 
@@ -34,14 +33,9 @@ var shared struct {
 	record                  item
 	position                record.Position
 	textAt                  int32
-	blob                    blobRef
 	body                    struct{ sum, valueBytes uint32 }
 	counts                  [4]float64
 	places                  [kvcore.MaxBulkKeys]place
-
-	// What a task waits for. The content of a write is in bytes.
-	request int32
-	path    slice
 
 	// A failure.
 	code, message, damagedKey slice
@@ -80,19 +74,8 @@ func itemOf(core *record.Item) item {
 	return item{ref: int32(core.Ref), units: int32(core.Units), view: int32(core.View)}
 }
 
-type blobRef struct{ keyHash, nonce, bytes uint32 }
-
-func (b blobRef) core() blob.Blob {
-	return blob.Blob{KeyHash: b.keyHash, Nonce: b.nonce, Bytes: int(b.bytes)}
-}
-
-func blobRefOf(b blob.Blob) blobRef { return blobRef{b.KeyHash, b.Nonce, uint32(b.Bytes)} }
-
-// A place is where a value of a bulk read is: in a held string, in a blob, emitted, or with a negative ref nowhere.
-type place struct {
-	ref, textAt int32
-	blob        blobRef
-}
+// A place is where a value of a bulk read is: in a held string, emitted, or with a negative ref nowhere.
+type place struct{ ref, textAt int32 }
 
 func at[T any](field *T) any { return uintptr(unsafe.Pointer(field)) }
 
@@ -122,14 +105,11 @@ func layout(set func(name string, value any)) {
 	set("positionWords", unsafe.Sizeof(s.position)/4)
 	set("left", word(&s.position.Left))
 	set("textAt", word(&s.textAt))
-	set("blob", word(&s.blob))
 	set("bodySum", word(&s.body.sum))
 	set("bodyBytes", word(&s.body.valueBytes))
 	set("counts", word(&s.counts))
 	set("places", word(&s.places))
 	set("placeWords", unsafe.Sizeof(place{})/4)
-	set("request", word(&s.request))
-	set("path", word(&s.path))
 	set("code", word(&s.code))
 	set("message", word(&s.message))
 	set("damagedKey", word(&s.damagedKey))
@@ -138,13 +118,18 @@ func layout(set func(name string, value any)) {
 	set("result", word(&s.result))
 	set("firstTextUnit", int(record.FirstTextUnit))
 	set("lastTextUnit", int(record.LastTextUnit))
-	set("partBytes", blob.PartBytes)
 }
 
 // given keeps the latest bytes from the collector while JavaScript reads them.
 var given []byte
 
 func give(p []byte) { given, shared.bytes = p, sliceOf(p) }
+
+func giveCounts(counts ...int) {
+	for i, count := range counts {
+		shared.counts[i] = float64(count)
+	}
+}
 
 // These are variables so that passing them on allocates nothing.
 var (

@@ -12,8 +12,7 @@ import (
 const (
 	statusDone    = iota
 	statusMissing // it did not find what it looked for
-	statusInFile  // the value is in shared.blob
-	statusWaiting // a task has made a request
+	statusStream  // the value is to be pulled
 	statusFailed  // shared.code and the fields after it say why
 )
 
@@ -21,15 +20,16 @@ const (
 type thrown struct {
 	ref     int32
 	matches kverr.Code // Quota, Missing or nothing
+	message string
 }
 
-func (e *thrown) Error() string { return "JavaScript threw" }
+func (e *thrown) Error() string { return e.message }
 
 func (e *thrown) Is(target error) bool { return target == e.matches }
 
 // failure takes apart a negative result of an import. It is minus four times the reference, less the kind.
-func failure(result int32) error {
-	return &thrown{-result / 4, [...]kverr.Code{"", kverr.Quota, kverr.Missing, ""}[-result%4]}
+func failure(result int32) *thrown {
+	return &thrown{-result / 4, [...]kverr.Code{"", kverr.Quota, kverr.Missing, ""}[-result%4], "the storage threw an error"}
 }
 
 // failed keeps the texts of the latest failure from the collector.

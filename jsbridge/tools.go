@@ -7,7 +7,6 @@ import (
 
 	"kvwasm/kvcore"
 	"kvwasm/kvcore/kverr"
-	"kvwasm/kvcore/record"
 )
 
 // The exports behind import, export, clear, usage and watch.
@@ -50,17 +49,6 @@ func CheckEntry() int32 {
 	return status(err)
 }
 
-// EntryForm says if an entry's value should go to files, and counts what it costs in the storage.
-//
-//go:wasmexport entryForm
-func EntryForm(overwrite bool, ahead float64) int32 {
-	inFile, cost, err := store.EntryForm(text(0), givenPutOptions(true), givenValue(), overwrite, int(ahead))
-	if shared.counts[0] = float64(cost); inFile && err == nil {
-		return statusInFile
-	}
-	return status(err)
-}
-
 var importing *kvcore.Import
 
 // BeginImport starts the writes of an import, which must end in this job.
@@ -68,15 +56,11 @@ var importing *kvcore.Import
 //go:wasmexport beginImport
 func BeginImport(overwrite bool) { importing = store.BeginImport(overwrite) }
 
-// ImportEntry writes one entry, whose value is the value or else the blob. A failure ends the import.
+// ImportEntry writes one entry, whose value is the value. A failure ends the import.
 //
 //go:wasmexport importEntry
-func ImportEntry(inFile bool) int32 {
-	var value *record.Item
-	if !inFile {
-		value = givenValue()
-	}
-	err := importing.Add(text(0), givenPutOptions(true), value, shared.blob.core().Body())
+func ImportEntry() int32 {
+	err := importing.Add(text(0), givenPutOptions(true), givenValue())
 	if err != nil {
 		if importing = nil; !errors.Is(err, kverr.NotUndone) {
 			forgetChanges.call() // Nobody needs to hear of what has been taken back.
@@ -89,9 +73,7 @@ func ImportEntry(inFile bool) int32 {
 //
 //go:wasmexport endImport
 func EndImport() {
-	for i, count := range importing.Counts {
-		shared.counts[i] = float64(count)
-	}
+	giveCounts(importing.Counts[:]...)
 	importing = nil
 }
 
@@ -113,9 +95,10 @@ func Clear() int32 { return status(store.Clear(*text(0))) }
 // Usage counts keys, value bytes, stored bytes and file bytes.
 //
 //go:wasmexport usage
-func Usage() int32 {
-	u, err := store.Usage()
-	shared.counts = [4]float64{float64(u.Keys), float64(u.ValueBytes), float64(u.StoredBytes), float64(u.FileBytes)}
+func Usage() int32 { return giveUsage(store.Usage()) }
+
+func giveUsage(u kvcore.Usage, err error) int32 {
+	giveCounts(u.Keys, u.ValueBytes, u.StoredBytes, u.FileBytes)
 	return status(err)
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"kvwasm/kvcore"
 	"kvwasm/kvcore/kverr"
+	"kvwasm/kvcore/record/recordtest"
 )
 
 func flip(item string, bit int) string {
@@ -51,7 +52,7 @@ func forge(size uint64, codec byte, payload string) string {
 
 // requireDamaged checks all that is promised of a damaged record under "k".
 func requireDamaged(t *testing.T, f *fixture, item string) {
-	f.storage.items[scope+"k"] = item
+	f.storage.Items[scope+"k"] = item
 	_, err := f.tryGet("k")
 	requireError(t, err, kverr.Damaged, `key "k" is damaged`)
 	_, err = f.getMany(kvcore.GetOptions{}, "k")
@@ -60,9 +61,9 @@ func requireDamaged(t *testing.T, f *fixture, item string) {
 	require.Equal(t, []string{"k"}, f.keys())
 	f.put("k", "mended")
 	require.Equal(t, "mended", f.get("k").Value)
-	f.storage.items[scope+"k"] = item
+	f.storage.Items[scope+"k"] = item
 	require.NoError(t, f.tryDelete("k"))
-	require.Empty(t, f.storage.items)
+	require.Empty(t, f.storage.Items)
 }
 
 func TestAFlipOrACutAnywhereIsDamage(t *testing.T) { eachUse(t, flipAndCut) }
@@ -70,7 +71,7 @@ func TestAFlipOrACutAnywhereIsDamage(t *testing.T) { eachUse(t, flipAndCut) }
 func flipAndCut(t *testing.T, f *fixture) {
 	for _, value := range []string{"", "odd", "é🔑", noise(100), strings.Repeat("packed ", 300)} {
 		f.put("k", value, kvcore.PutOptions{TTL: number(60), Metadata: text(`{"a":1}`)})
-		whole := f.storage.items[scope+"k"]
+		whole := f.storage.Items[scope+"k"]
 		for bit := range 8 * len(whole) {
 			requireDamaged(t, f, flip(whole, bit))
 		}
@@ -85,8 +86,8 @@ func TestPartsOfOtherRecordsAreDamage(t *testing.T) {
 	f := newFixture(t)
 	take := func(key, value string) string {
 		f.put(key, value)
-		defer delete(f.storage.items, scope+key)
-		return f.storage.items[scope+key]
+		defer delete(f.storage.Items, scope+key)
+		return f.storage.Items[scope+key]
 	}
 	bytes := noise(4 * block)
 	a, b := take("k", bytes[:2*block]), take("k", bytes[2*block:])
@@ -101,7 +102,7 @@ func TestPartsOfOtherRecordsAreDamage(t *testing.T) {
 
 func TestForgeriesAreDamageAndAllocateLittle(t *testing.T) {
 	f := newFixture(t)
-	f.storage.items[scope+"k"] = forge(5, 1, string(snappy.Encode(nil, []byte("hello"))))
+	f.storage.Items[scope+"k"] = forge(5, 1, string(snappy.Encode(nil, []byte("hello"))))
 	require.Equal(t, "hello", f.get("k").Value, "the forger works")
 
 	var before, after runtime.MemStats
@@ -126,7 +127,7 @@ func TestForgeriesAreDamageAndAllocateLittle(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20))
 
-	f.storage.items[scope+"k"] = forge(kvcore.MaxValueBytes, 0, "x")
+	f.storage.Items[scope+"k"] = forge(kvcore.MaxValueBytes, 0, "x")
 	_, _, err := f.Get(new(text("k")), &kvcore.GetOptions{})
 	require.ErrorIs(t, err, kverr.Damaged, "the shim must not be told to allocate the forged size")
 }
@@ -145,7 +146,7 @@ func textHeader(versionAndForm string, sum uint32, fields string) string {
 
 func TestForgedTextIsDamage(t *testing.T) {
 	f, sum := newFixture(t), uint32(xxhash.Sum64String("hello"))
-	f.storage.items[scope+"k"] = utf16le(textHeader("2t", sum, "50") + "hello")
+	f.storage.Items[scope+"k"] = recordtest.Units(textHeader("2t", sum, "50") + "hello")
 	require.Equal(t, "hello", f.get("k").Value, "the forger works")
 	for _, forgery := range []string{
 		textHeader("1t", sum, "50") + "hello",
@@ -158,17 +159,17 @@ func TestForgedTextIsDamage(t *testing.T) {
 		textHeader("2b", sum, "ooo10") + "hello",
 		textHeader("2f", sum, "50") + "hello",
 	} {
-		requireDamaged(t, f, utf16le(forgery))
+		requireDamaged(t, f, recordtest.Units(forgery))
 	}
-	f.storage.items[scope+"k"] = utf16le(textHeader("3t", sum, "50") + "hello")
+	f.storage.Items[scope+"k"] = recordtest.Units(textHeader("3t", sum, "50") + "hello")
 	require.ErrorIs(t, f.tryDelete("k"), kverr.NewerFormat)
 }
 
 func TestDamageAnywhereInALongTextIsFoundBeforeAnyIsGiven(t *testing.T) {
 	f := newFixture(t)
 	f.put("k", strings.Repeat("é", 2*block))
-	whole := f.storage.items[scope+"k"]
-	f.storage.items[scope+"k"] = flip(whole, 8*len(whole)-16)
+	whole := f.storage.Items[scope+"k"]
+	f.storage.Items[scope+"k"] = flip(whole, 8*len(whole)-16)
 	_, _, err := f.Get(new(text("k")), &kvcore.GetOptions{Type: kvcore.TypeStream})
 	require.ErrorIs(t, err, kverr.Damaged)
 }
@@ -176,15 +177,15 @@ func TestDamageAnywhereInALongTextIsFoundBeforeAnyIsGiven(t *testing.T) {
 func TestADamagedHeaderNeverExpires(t *testing.T) {
 	f := newFixture(t)
 	f.put("k", "v", ttl(60))
-	damaged := flip(f.storage.items[scope+"k"], 0)
+	damaged := flip(f.storage.Items[scope+"k"], 0)
 	f.advance(1000)
 	requireDamaged(t, f, damaged)
 }
 
 func TestANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 	f := newFixture(t)
-	f.storage.items[scope+"k"] = headerFrame(2, strings.Repeat("\x01", 5000)) + "whatever"
-	before := maps.Clone(f.storage.items)
+	f.storage.Items[scope+"k"] = headerFrame(2, strings.Repeat("\x01", 5000)) + "whatever"
+	before := maps.Clone(f.storage.Items)
 
 	_, getErr := f.tryGet("k")
 	_, bulkErr := f.getMany(kvcore.GetOptions{}, "k")
@@ -197,7 +198,7 @@ func TestANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, [3]int{0, 1, 0}, counts, "seeding skips it like any other")
 	assert.Equal(t, []string{"k"}, f.keys())
-	assert.Equal(t, before, f.storage.items)
+	assert.Equal(t, before, f.storage.Items)
 }
 
 // FuzzRecord seals its input in true checksums as well, to get past them to the decoders.
@@ -208,7 +209,7 @@ func FuzzRecord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string, size uint64, codec byte) {
 		input = input[:min(len(input), 60_000)]
 		for _, item := range []string{input + input, headerFrame(codec, input), forge(size, codec, input)} {
-			store.t, store.storage.held, store.storage.items[scope+"k"] = t, []string{""}, item
+			store.t, store.storage.Held, store.storage.Items[scope+"k"] = t, []string{""}, item
 			found, err := store.tryGet("k")
 			if err != nil {
 				require.ErrorContains(t, err, `key "k"`)
@@ -217,7 +218,7 @@ func FuzzRecord(f *testing.F) {
 			}
 			require.LessOrEqual(t, len(found.Value), block)
 		}
-		store.storage.items[scope+"k"] = utf16le(textHeader("2"+string(rune(codec)), uint32(size), input[:min(len(input), 100)]) + input)
+		store.storage.Items[scope+"k"] = recordtest.Units(textHeader("2"+string(rune(codec)), uint32(size), input[:min(len(input), 100)]) + input)
 		if _, err := store.tryGet("k"); err != nil {
 			require.ErrorContains(t, err, `key "k"`)
 		}
@@ -230,11 +231,11 @@ func FuzzStorageKey(f *testing.F) {
 	store := newFixture(f)
 	f.Fuzz(func(t *testing.T, name string) {
 		store.t = t
-		clear(store.storage.items)
+		clear(store.storage.Items)
 		name = strings.ReplaceAll(string([]rune(name)), "\x00", "")
 		if key := store.KeyOfName(text(name)); key != nil {
 			store.put(string(key), "")
-			require.Equal(t, []string{scope + name}, store.storage.keys(), "a name has one key, and a key one name")
+			require.Equal(t, []string{scope + name}, store.storage.Keys(), "a name has one key, and a key one name")
 		}
 	})
 }
@@ -249,7 +250,7 @@ func FuzzCursor(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, cursor string) {
-		store.storage.held = []string{""}
+		store.storage.Held = []string{""}
 		page, _, err := store.tryList(kvcore.ListOptions{Cursor: text(cursor)})
 		if err != nil {
 			require.ErrorIs(t, err, kverr.Cursor)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"kvwasm/kvcore/kverr"
+	"kvwasm/kvcore/record"
 )
 
 // DecodeFile writes an import file as UTF-8. A byte order mark says if it is UTF-16.
@@ -23,7 +24,10 @@ func DecodeFile(out io.Writer, file io.Reader) error {
 // DecodeBase64 writes the bytes of an imported value. Like Wrangler, it takes
 // either alphabet, white space, and padding or none.
 func (s *Store) DecodeBase64(out io.Writer, text io.Reader) error {
-	if _, err := io.CopyBuffer(out, base64.NewDecoder(base64.RawStdEncoding, &base64Digits{text: text}), s.textBuffer()); err != nil {
+	if s.decoded == nil {
+		s.decoded = make([]byte, record.BlockBytes)
+	}
+	if _, err := io.CopyBuffer(out, base64.NewDecoder(base64.RawStdEncoding, &base64Digits{text: text}), s.decoded); err != nil {
 		return kverr.New(kverr.Encoding, "the value is not valid base64")
 	}
 	return nil

@@ -1,24 +1,26 @@
-// Package kvcore is Workers KV over a store of strings such as localStorage: its
-// limits, expiry, get, put, list, import and export. The packages below it hold
-// the stored forms (record, blob), the choice among them (room), and the backup.
+// Package kvcore is Workers KV: its limits, expiry, get, put, list, import and
+// export, over either of two stores.
 //
-// # The model
+// # The rules
 //
-// One KV key is one storage item, and a write is a single Set, so it happens
-// whole or not at all. No value is cached and no index is stored, because another
-// tab may change the storage between any two calls.
+// They are written once. The type rules checks each call's arguments (namespace.go,
+// get.go, put.go, list.go, import.go). What a bulk read, a list or an export gives is
+// worked out over the small interface source (rules.go), which both stores implement.
 //
-// A [Store] is given its storage and its clock, and serves one [Namespace] at a
-// time. What it remembers between calls only saves work, and may be lost: an
-// estimate of the room left, and the names of a listing that is under way. Work
-// that spans calls, such as a stream, is a small value that the caller holds.
+// # The stores
 //
-// Every call here is synchronous. In a namespace with files, one that needs them
-// fails with kverr.WantsFile or kverr.WantsRoom before it has changed anything.
+// A [Store] is LocalStorageKV (store*.go). One KV key is one storage item, in a form
+// of package record, and a write is a single Set, so it happens whole or not at all.
+// No value is cached and no index is stored, because another tab may change the
+// storage between any two calls. What it remembers between calls only saves work,
+// and may be lost. Every call is synchronous.
+//
+// A [Durable] is CapacitorKV (durable*.go). It hands its keys to package engine,
+// and its calls end in a callback, as they may wait for files.
 //
 // # Traps
 //
-// WebAssembly memory never shrinks, so values are never held whole. A
+// WebAssembly memory never shrinks, so a Store never holds a value whole. A
 // [record.Item] is a handle to a string that stays outside, and passes through
 // one block at a time.
 //

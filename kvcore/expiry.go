@@ -78,7 +78,7 @@ func (s *Store) sweep() error {
 // ForgetSweep makes the next refused write sweep again, as the storage may have changed unseen.
 func (s *Store) ForgetSweep() { s.lastSweep.of = nil }
 
-// isMarker spares the backups' markers, whose numbers could be read as an expiration.
+// isMarker spares the items that are no records, whose numbers could be read as an expiration.
 func isMarker(rest []byte) bool {
 	return bytes.HasPrefix(rest, []byte(record.MarkerPrefix[len(record.RootPrefix):]))
 }

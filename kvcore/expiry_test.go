@@ -34,7 +34,7 @@ func TestEveryReadHidesAndRemovesARecordAtItsSecond(t *testing.T) {
 		assert.True(t, sees(f), name)
 		*f.ms++
 		assert.False(t, sees(f), name)
-		assert.Empty(t, f.storage.items, name)
+		assert.Empty(t, f.storage.Items, name)
 	}
 }
 
@@ -79,26 +79,26 @@ func TestAFullStorageGivesUpExpiredRecordsOnly(t *testing.T) {
 	f.in("other").put("expired", noise(1000), ttl(60))
 	f.put("damaged", "v", ttl(60))
 	f.put("alive", "v", ttl(61))
-	f.storage.items[scope+"damaged"] = flip(f.storage.items[scope+"damaged"], 0)
-	f.storage.items["foreign"] = f.storage.items["kvwasm1:other:expired"]
-	f.storage.quota = f.storage.used()
+	f.storage.Items[scope+"damaged"] = flip(f.storage.Items[scope+"damaged"], 0)
+	f.storage.Items["foreign"] = f.storage.Items["kvwasm1:other:expired"]
+	f.storage.Quota = f.storage.Used()
 
 	require.ErrorIs(t, f.tryPut("new", noise(900), kvcore.PutOptions{}), kverr.Quota)
 	f.advance(60)
 	f.put("new", noise(900))
-	assert.Equal(t, []string{"foreign", scope + "alive", scope + "damaged", scope + "new"}, f.storage.keys())
+	assert.Equal(t, []string{"foreign", scope + "alive", scope + "damaged", scope + "new"}, f.storage.Keys())
 }
 
 func TestARunOfRefusedPutsScansOnce(t *testing.T) {
 	f := newFixture(t)
 	f.put("brief", noise(1000), ttl(90))
-	f.storage.quota = f.storage.used()
+	f.storage.Quota = f.storage.Used()
 	f.advance(50)
 	for i := range 100 {
 		require.NoError(t, f.use(text([]string{"other", "test"}[i%2]).Units))
 		require.ErrorIs(t, f.tryPut("new", noise(900), kvcore.PutOptions{}), kverr.Quota)
 	}
-	assert.Equal(t, 1, f.storage.scans)
+	assert.Equal(t, 1, f.storage.Scans)
 	f.advance(40)
 	f.put("new", noise(900))
 }

@@ -6,83 +6,64 @@ import (
 	"math"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/transform"
 
-	"kvwasm/kvcore/blob"
 	"kvwasm/kvcore/kverr"
 	"kvwasm/kvcore/record"
 )
 
-// Export adds every key under prefix, in order, with its value as text if it is
-// UTF-8 and in base64 if not. A record that cannot be read fails the export.
-func (s *Store) Export(prefix Text, results Results) error {
-	storagePrefix, err := s.StoragePrefix(prefix)
-	if err != nil {
-		return err
-	}
-	if err := s.scan(&s.names, storagePrefix); err != nil {
-		return err
-	}
-	s.names.order(nil)
+// An export gives each value as text if it is UTF-8, and in base64 if not.
+
+func (r *rules) checkExport(prefix Text) (listRequest, error) {
+	storagePrefix, err := r.StoragePrefix(prefix)
+	return listRequest{prefix: storagePrefix, limit: math.MaxInt, values: true}, err
+}
+
+func exportAll(from source, request *listRequest, c *converter, results Results) error {
 	total := 0
-	return s.walkKeys(&s.names, walk{prefix: storagePrefix, want: math.MaxInt, peek: bulkPeek}, func(r *record.Record, key []byte) error {
-		if total += r.ValueBytes; total > MaxExportBytes {
+	_, err := from.page(request, func(e *Entry, size int) error {
+		if total += size; total > MaxExportBytes {
 			return kverr.New(kverr.ExportTooLarge, "the export has 100 MB or more, which is too much for one array; iterate over kv.entries() instead")
 		}
-		return s.export(r, key, results)
+		return export(from, e, size, c, results)
 	})
+	return err
 }
 
-// ExportKey is Export for one key. It adds nothing if that is missing.
-func (s *Store) ExportKey(key *Text, results Results) error {
-	located, err := s.locate(key)
-	if err != nil {
-		return err
-	}
-	return s.load(located, record.ValuePeek, func(r *record.Record) error {
-		if !r.Item.Exists() {
+func exportKey(from source, key *record.Keys, c *converter, results Results) error {
+	return from.lookup(key, func(e *Entry, size int) error {
+		if e.Missing {
 			return nil
 		}
-		return s.export(r, s.keyOf(r.StorageKey), results)
+		return export(from, e, size, c, results)
 	})
 }
 
-// ExportBytes adds an entry for the bytes of a value's files.
-func (s *Store) ExportBytes(content record.Item, results Results) error {
-	s.entry = Entry{}
-	s.codec.ReadPlain(&s.reader, content)
-	return s.addExported(&s.reader, results)
-}
-
-func (s *Store) export(r *record.Record, key []byte, results Results) error {
-	s.entry = Entry{Key: key, Metadata: r.Metadata, Expiration: r.Expiration}
-	switch value, err := s.read(r); {
-	case err != nil:
-		return err
-	case value == nil:
-		s.entry.File = blob.Of(r)
-		results.Add(&s.entry)
-	case r.Form == record.Text:
-		s.entry.Text, s.entry.TextAt = r.Item, value.TextAt()
-		results.Add(&s.entry)
-	case s.addExported(value, results) != nil:
-		return s.unreadable(kverr.Damaged, r)
+// export reads a value twice, so that nothing is added unless all of it is sound.
+func export(from source, e *Entry, size int, c *converter, results Results) error {
+	err := from.open(e, false)
+	if err == nil && e.Text == nil {
+		validate := c.start(encoding.UTF8Validator, size, record.Nowhere{})
+		err = from.read(func(piece []byte) error {
+			e.Base64 = e.Base64 || errors.Is(validate(piece), encoding.ErrInvalidUTF8)
+			return nil
+		})
 	}
-	return nil
-}
-
-// addExported adds s.entry with a value, which it reads twice.
-func (s *Store) addExported(value *record.Reader, results Results) error {
-	start := value.Position
-	err := s.convert(value, encoding.UTF8Validator, record.Nowhere{})
-	if s.entry.Base64 = errors.Is(err, encoding.ErrInvalidUTF8); err != nil && !s.entry.Base64 {
+	if err != nil {
+		if from.passOver(err) {
+			return nil
+		}
 		return err
 	}
-	value.Position = start
-	if results.Add(&s.entry); !s.entry.Base64 {
-		return s.convert(value, encoding.UTF8Validator, results)
+	if results.Add(e); e.Text != nil {
+		return nil
+	}
+	if !e.Base64 {
+		return from.read(c.start(encoding.UTF8Validator, size, results))
 	}
 	encoder := base64.NewEncoder(base64.StdEncoding, results)
 	defer encoder.Close()
-	return s.convert(value, transform.Nop, encoder)
+	return from.read(func(piece []byte) error {
+		_, err := encoder.Write(piece)
+		return err
+	})
 }

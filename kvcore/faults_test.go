@@ -11,6 +11,7 @@ import (
 
 	"kvwasm/kvcore"
 	"kvwasm/kvcore/kverr"
+	"kvwasm/kvcore/record/recordtest"
 	"kvwasm/kvcore/room"
 )
 
@@ -33,7 +34,7 @@ func crowded(t *testing.T) *fixture {
 	f.put("other", "kept")
 	f.put("expired", noise(3*block), ttl(60))
 	f.advance(60)
-	f.storage.quota = f.storage.used()
+	f.storage.Quota = f.storage.Used()
 	return f
 }
 
@@ -53,14 +54,14 @@ func TestAFailedCallChangesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachFault(t, func(fails func(int) bool) int {
 				f := crowded(t)
-				f.storage.calls, f.storage.fails = 0, fails
+				f.storage.Calls, f.storage.Fails = 0, fails
 				err := call(f)
-				calls := f.storage.calls
-				if f.storage.fails = nil; !f.storage.faulted {
+				calls := f.storage.Calls
+				if f.storage.Fails = nil; !f.storage.Faulted {
 					require.NoError(t, err)
 					return calls
 				}
-				require.Same(t, errInjected, err)
+				require.Same(t, recordtest.ErrInjected, err)
 				require.Equal(t, before, f.export())
 				require.NoError(t, call(f), "it works again")
 				return calls
@@ -74,14 +75,14 @@ func TestAFailedImportIsTakenBackOrSaysWhatIsNot(t *testing.T) {
 	pairs := []pair{{key: "k", value: "1"}, {key: "new", value: noise(100)}, {key: "k", value: "2"}, {key: "last"}}
 	eachFault(t, func(fails func(int) bool) int {
 		f := crowded(t)
-		f.storage.calls, f.storage.fails = 0, fails
+		f.storage.Calls, f.storage.Fails = 0, fails
 		_, err := f.tryImport(true, pairs...)
-		calls := f.storage.calls
-		if f.storage.fails = nil; !f.storage.faulted {
+		calls := f.storage.Calls
+		if f.storage.Fails = nil; !f.storage.Faulted {
 			require.NoError(t, err)
 			return calls
 		}
-		require.ErrorIs(t, err, errInjected)
+		require.ErrorIs(t, err, recordtest.ErrInjected)
 		if errors.Is(err, kverr.NotUndone) {
 			named++
 			require.ErrorContains(t, err, `"k"`)
@@ -100,11 +101,11 @@ func TestAnImportThatOutgrowsTheQuotaIsTakenBack(t *testing.T) {
 	f := newFixture(t).seemUsed(room.Quota / 2)
 	f.put("shrinks", noise(1000))
 	f.put("grows", "v")
-	f.storage.quota = f.storage.used()
-	before := maps.Clone(f.storage.items)
+	f.storage.Quota = f.storage.Used()
+	before := maps.Clone(f.storage.Items)
 
 	// Only undoing "grows" first makes room to put "shrinks" back.
 	_, err := f.tryImport(true, pair{key: "shrinks"}, pair{key: "grows", value: noise(900)}, pair{key: "more", value: noise(900)})
 	require.Equal(t, kverr.Quota, err)
-	assert.Equal(t, before, f.storage.items)
+	assert.Equal(t, before, f.storage.Items)
 }

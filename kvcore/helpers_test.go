@@ -12,6 +12,7 @@ import (
 	"kvwasm/kvcore"
 	"kvwasm/kvcore/kverr"
 	"kvwasm/kvcore/record"
+	"kvwasm/kvcore/record/recordtest"
 	"kvwasm/kvcore/room"
 )
 
@@ -24,13 +25,13 @@ const (
 type fixture struct {
 	*kvcore.Store
 	t       require.TestingT
-	storage *memory
+	storage *recordtest.Storage
 	gauge   *room.Gauge
 	ms      *int64
 }
 
 func newFixture(t require.TestingT) *fixture {
-	storage, ms := newMemory(), new(int64(start*1000))
+	storage, ms := recordtest.New(), new(int64(start*1000))
 	f := &fixture{kvcore.New(storage, func() int64 { return *ms }), t, storage, room.NewGauge(storage, 1), ms}
 	require.NoError(t, f.use(text("test").Units))
 	return f
@@ -53,7 +54,7 @@ func (f *fixture) in(namespace string) *fixture {
 
 // seemUsed makes the storage seem to hold so much more, which decides the form of a value.
 func (f *fixture) seemUsed(units int) *fixture {
-	f.storage.ballast = units
+	f.storage.Ballast = units
 	f.gauge.Forget()
 	return f
 }
@@ -67,13 +68,13 @@ func eachUse(t *testing.T, test func(t *testing.T, f *fixture)) {
 // value gives UTF-8 as a string, and anything else as bytes.
 func (f *fixture) value(content string) *record.Item {
 	if utf8.ValidString(content) {
-		return new(f.storage.hold(utf16le(content), record.ViewText, block))
+		return new(f.storage.Hold(recordtest.Units(content), record.ViewText, block))
 	}
 	return f.bytes(content)
 }
 
 func (f *fixture) bytes(content string) *record.Item {
-	return new(f.storage.hold(content, record.ViewBytes, block))
+	return new(f.storage.Hold(content, record.ViewBytes, block))
 }
 
 func (f *fixture) advance(seconds int64) { *f.ms += seconds * 1000 }
@@ -134,11 +135,21 @@ func (f *fixture) tryGet(key string) (entry, error) {
 	if reader == nil {
 		return missing, err
 	}
-	var value strings.Builder
-	if metadata := string(r.Metadata); reader.CopyTo(&value) {
-		return entry{Value: value.String(), Metadata: metadata}, nil
+	metadata := string(r.Metadata)
+	if value, sound := readAll(reader); sound {
+		return entry{Value: value, Metadata: metadata}, nil
 	}
 	return missing, kverr.Unreadable(kverr.Damaged, []byte(key))
+}
+
+func readAll(reader *record.Reader) (_ string, sound bool) {
+	var value strings.Builder
+	for reader.Left > 0 {
+		if n, _ := value.Write(reader.Next()); n == 0 {
+			return "", false
+		}
+	}
+	return value.String(), true
 }
 
 func (f *fixture) get(key string) entry {
@@ -159,8 +170,6 @@ func (c collector) Add(found *kvcore.Entry) {
 	e := entry{string(found.Key), "", string(found.Metadata), found.Expiration, found.Base64, found.Missing}
 	if found.Text != nil {
 		e.Value = string(c.Codec().Rest(found.Text, found.TextAt))
-	} else if found.File.Bytes > 0 {
-		e.Value = "in files"
 	}
 	*c.into = append(*c.into, e)
 }
@@ -228,7 +237,7 @@ type pair struct {
 func (f *fixture) tryImport(overwrite bool, pairs ...pair) (counts [3]int, _ error) {
 	im := f.BeginImport(overwrite)
 	for _, p := range pairs {
-		if err := im.Add(new(text(p.key)), &p.options, f.value(p.value), record.Body{}); err != nil {
+		if err := im.Add(new(text(p.key)), &p.options, f.value(p.value)); err != nil {
 			return counts, err
 		}
 	}

@@ -26,11 +26,9 @@ func TestEveryCallRefusesABadKey(t *testing.T) {
 		"CheckPut":   func(key kvcore.Text) error { return f.CheckPut(&key, none) },
 		"Commit":     func(key kvcore.Text) error { return f.Commit(&key, none, record.Body{}) },
 		"CheckEntry": func(key kvcore.Text) error { _, err := f.CheckEntry(&key, none, nil); return err },
-		"EntryForm":  func(key kvcore.Text) error { _, _, err := f.EntryForm(&key, none, nil, true, 0); return err },
-		"Import":     func(key kvcore.Text) error { return f.BeginImport(true).Add(&key, none, nil, record.Body{}) },
+		"Import":     func(key kvcore.Text) error { return f.BeginImport(true).Add(&key, none, nil) },
 		"Delete":     func(key kvcore.Text) error { return f.Delete(&key) },
 		"ExportKey":  func(key kvcore.Text) error { return f.ExportKey(&key, nil) },
-		"StorageKey": func(key kvcore.Text) error { _, err := f.StorageKey(key); return err },
 	}
 	for name, call := range calls {
 		t.Run(name, func(t *testing.T) {
@@ -43,7 +41,7 @@ func TestEveryCallRefusesABadKey(t *testing.T) {
 			requireError(t, call(units(0xDC00, 0xD800)), kverr.Encoding, "lone surrogate")
 		})
 	}
-	assert.Zero(t, f.storage.calls)
+	assert.Zero(t, f.storage.Calls)
 }
 
 func TestPutOptions(t *testing.T) {
@@ -81,7 +79,7 @@ func TestPutOptions(t *testing.T) {
 		err := f.tryPut("k", "v", c.options)
 		if c.refusal != "" {
 			require.ErrorContains(t, err, c.refusal)
-			assert.Empty(t, f.storage.items)
+			assert.Empty(t, f.storage.Items)
 			continue
 		}
 		require.NoError(t, err)

@@ -9,7 +9,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"kvwasm/kvcore/kverr"
-	"kvwasm/kvcore/record"
 )
 
 // ListOptions are the options of list. An empty Prefix or Cursor is none.
@@ -18,59 +17,34 @@ type ListOptions struct {
 	Limit          Number
 }
 
-// List adds a page of keys in UTF-8 byte order, and returns the cursor of the
-// next page if there is one. A record that cannot be read is listed by name alone.
-func (s *Store) List(options *ListOptions, results Results) (cursor []byte, err error) {
-	limit, err := pageSize(options.Limit)
-	if err != nil {
-		return nil, err
-	}
-	l, err := s.listingFor(options)
-	if err != nil {
-		return nil, err
-	}
-
-	// One key beyond the page shows whether the list is complete.
-	var beyond []byte
-	w := walk{prefix: l.prefix, want: limit + 1, peek: record.HeaderPeek}
-	err = s.walkKeys(&l.names, w, func(r *record.Record, key []byte) error {
-		if limit--; limit < 0 {
-			beyond = r.StorageKey
-			return nil
-		}
-		s.entry = Entry{Key: key, Metadata: r.Metadata, Expiration: r.Expiration}
-		if results.Add(&s.entry); limit == 0 {
-			l.after = append(l.after[:0], r.StorageKey[len(l.prefix):]...)
-		}
-		return nil
-	})
-	if err != nil || beyond == nil {
-		s.listings.spare = l
-		return nil, err
-	}
-	s.listings.keep(l, beyond)
-	return encodeCursor(l.prefix, l.after), nil
+// A listRequest is a page, or an export, that has been checked.
+type listRequest struct {
+	prefix []byte // of the storage keys
+	after  []byte // the rest of the storage key to go on after, or nil
+	limit  int
+	values bool // they will be read
 }
 
-// listingFor goes on with the listing that gave a cursor, or else scans the storage.
-func (s *Store) listingFor(options *ListOptions) (*listing, error) {
-	prefix, err := s.StoragePrefix(options.Prefix)
-	if err != nil {
+func (r *rules) checkList(options *ListOptions) (request listRequest, err error) {
+	if request.limit, err = pageSize(options.Limit); err != nil {
+		return request, err
+	}
+	if request.prefix, err = r.StoragePrefix(options.Prefix); err == nil && options.Cursor.Len > 0 {
+		request.after, err = decodeCursor(request.prefix, &options.Cursor)
+	}
+	return request, err
+}
+
+// list adds a page of keys in UTF-8 byte order, and returns the cursor of the next page if there is one.
+func list(from source, request *listRequest, results Results) (cursor []byte, _ error) {
+	last, err := from.page(request, func(e *Entry, _ int) error {
+		results.Add(e)
+		return nil
+	})
+	if last == nil || err != nil {
 		return nil, err
 	}
-	var after []byte
-	if options.Cursor.Len > 0 {
-		if after, err = decodeCursor(prefix, &options.Cursor); err != nil {
-			return nil, err
-		}
-		if l := s.listings.take(s.ns, prefix, after); l != nil {
-			return l, nil
-		}
-	}
-	l := s.listings.start(s.ns, prefix)
-	err = s.scan(&l.names, prefix)
-	l.names.order(after)
-	return l, err
+	return encodeCursor(request.prefix, last), nil
 }
 
 func pageSize(limit Number) (int, error) {

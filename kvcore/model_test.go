@@ -115,14 +115,14 @@ func TestAgainstAMap(t *testing.T) {
 	refusals := 0
 	rapid.Check(t, func(t *rapid.T) {
 		f := newFixture(t)
-		f.storage.quota = 100_000
-		f.storage.items["foreign"] = "untouched!"
+		f.storage.Quota = 100_000
+		f.storage.Items["foreign"] = "untouched!"
 		models := []*model{{f, map[string]entry{}}, {f.in("test:a"), map[string]entry{}}}
 		for range *calls {
 			if rapid.SampledFrom(models).Draw(t, "namespace").step(t) {
 				refusals++
 			}
-			f.storage.held = f.storage.held[:1]
+			f.storage.Held = f.storage.Held[:1]
 		}
 		for _, m := range models {
 			require.Equal(t, m.live("").keys(), m.keys())
@@ -130,7 +130,7 @@ func TestAgainstAMap(t *testing.T) {
 				require.Equal(t, m.lookUp(key), m.get(key))
 			}
 		}
-		require.Equal(t, "untouched!", f.storage.items["foreign"])
+		require.Equal(t, "untouched!", f.storage.Items["foreign"])
 	})
 	t.Logf("%d histories of %d calls; the quota refused %d", *seeds, *calls, refusals)
 	require.Positive(t, refusals, "the quota was never tight")

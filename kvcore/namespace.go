@@ -11,7 +11,6 @@ type Namespace struct {
 	prefix     []byte // what each of its storage keys starts with
 	storageKey []byte // a buffer that starts with prefix
 	gauge      *room.Gauge
-	lease      *room.Lease // nil unless it has files
 }
 
 // NewNamespace returns a namespace in the storage that gauge follows.
@@ -19,31 +18,26 @@ func NewNamespace(name []uint16, gauge *room.Gauge) (*Namespace, error) {
 	if len(name) == 0 {
 		return nil, kverr.New(kverr.Argument, "the namespace is empty; it must be a non-empty string")
 	}
-	return withPrefix(record.Prefix(name), gauge, nil), nil
+	return withPrefix(record.Prefix(name), gauge), nil
 }
 
-func withPrefix(prefix []byte, gauge *room.Gauge, lease *room.Lease) *Namespace {
+func withPrefix(prefix []byte, gauge *room.Gauge) *Namespace {
 	storageKey := make([]byte, len(prefix)+2*MaxKeyBytes)
-	return &Namespace{storageKey[:copy(storageKey, prefix)], storageKey, gauge, lease}
-}
-
-// WithFiles returns the namespace as one that keeps values in files when they do not suit the storage.
-func (ns *Namespace) WithFiles(lease *room.Lease) *Namespace {
-	return withPrefix(ns.prefix, ns.gauge, lease)
+	return &Namespace{storageKey[:copy(storageKey, prefix)], storageKey, gauge}
 }
 
 // Hidden returns the entries that belong to the namespace, and are cleared and
-// backed up with it, but that none of its own calls can see.
+// saved with it, but that none of its own calls can see.
 func (ns *Namespace) Hidden() *Namespace {
-	return withPrefix([]byte(string(ns.prefix)+record.HiddenNames), ns.gauge, ns.lease)
+	return withPrefix([]byte(string(ns.prefix)+record.HiddenNames), ns.gauge)
 }
 
 // Prefix returns what each of its storage keys starts with.
 func (ns *Namespace) Prefix() []byte { return ns.prefix }
 
 // locate checks a key, and returns its storage key as a batch of one.
-func (s *Store) locate(key *Text) (*record.Keys, error) {
-	ns, one := s.ns, &s.one
+func (r *rules) locate(key *Text) (*record.Keys, error) {
+	ns, one := r.ns, &r.one
 	// Most keys are plain ASCII, and need no converting or escaping.
 	if key.Len > len("..") && key.Len <= MaxKeyBytes {
 		name, odd := ns.storageKey[len(ns.prefix):][:len(key.Units)], uint16(0)
@@ -56,7 +50,7 @@ func (s *Store) locate(key *Text) (*record.Keys, error) {
 		}
 	}
 
-	text, wellFormed, err := key.within(MaxKeyBytes, "the key", s.key)
+	text, wellFormed, err := key.within(MaxKeyBytes, "the key", r.key)
 	switch {
 	case err != nil:
 		return nil, err
@@ -72,44 +66,31 @@ func (s *Store) locate(key *Text) (*record.Keys, error) {
 
 func reserved(key []byte) bool { return len(key) == 0 || string(key) == "." || string(key) == ".." }
 
-// StorageKey returns where a key is stored.
-func (s *Store) StorageKey(key Text) ([]byte, error) {
-	located, err := s.locate(&key)
-	if err != nil {
-		return nil, err
-	}
-	return located.Joined(), nil
-}
-
 // StoragePrefix returns what the storage keys start with whose keys start with prefix.
-func (s *Store) StoragePrefix(prefix Text) ([]byte, error) {
-	text, wellFormed, err := prefix.within(MaxKeyBytes, "the prefix", s.key)
+func (r *rules) StoragePrefix(prefix Text) ([]byte, error) {
+	text, wellFormed, err := prefix.within(MaxKeyBytes, "the prefix", r.key)
 	if err != nil {
 		return nil, err
 	}
 	if !wellFormed {
-		return append(s.ns.prefix, record.NoName...), nil // No key starts with a lone surrogate.
+		return append(r.ns.prefix, record.NoName...), nil // No key starts with a lone surrogate.
 	}
-	return record.AppendName(s.ns.prefix, text), nil
+	return record.AppendName(r.ns.prefix, text), nil
 }
 
 // KeyOfName returns the key that is stored under name, the part of a storage key
 // after the namespace's prefix. It returns nil if no put could have made that name.
-func (s *Store) KeyOfName(name Text) []byte {
-	storageKey, wellFormed := name.appendUTF8(s.ns.prefix)
+func (r *rules) KeyOfName(name Text) []byte {
+	storageKey, wellFormed := name.appendUTF8(r.ns.prefix)
 	if !wellFormed || name.Len > len(name.Units) {
 		return nil
 	}
-	return s.keyOf(storageKey)
+	return r.keyOf(storageKey)
 }
 
-func (s *Store) keyOf(storageKey []byte) []byte {
-	if key := record.KeyOfName(s.key, storageKey[len(s.ns.prefix):]); len(key) <= MaxKeyBytes && !reserved(key) {
+func (r *rules) keyOf(storageKey []byte) []byte {
+	if key := record.KeyOfName(r.key, storageKey[len(r.ns.prefix):]); len(key) <= MaxKeyBytes && !reserved(key) {
 		return key
 	}
 	return nil
-}
-
-func (s *Store) unreadable(fault kverr.Code, r *record.Record) error {
-	return kverr.Unreadable(fault, s.keyOf(r.StorageKey))
 }

@@ -11,6 +11,7 @@ import (
 	"kvwasm/kvcore"
 	"kvwasm/kvcore/kverr"
 	"kvwasm/kvcore/record"
+	"kvwasm/kvcore/record/recordtest"
 )
 
 const block = record.BlockBytes
@@ -30,8 +31,8 @@ func TestOnlyWhatShrinksIsCompressed(t *testing.T) {
 	f := newFixture(t)
 	f.put("noise", noise(10*block))
 	f.put("words", strings.Repeat("some words ", block))
-	assert.Less(t, len(f.storage.items[scope+"noise"]), 10*block+100)
-	assert.Less(t, len(f.storage.items[scope+"words"]), block)
+	assert.Less(t, len(f.storage.Items[scope+"noise"]), 10*block+100)
+	assert.Less(t, len(f.storage.Items[scope+"words"]), block)
 }
 
 func TestAResumedReadKeepsItsSnapshot(t *testing.T) {
@@ -65,18 +66,18 @@ func TestAValueTakesTheFastestFormThatTheRoomAllows(t *testing.T) {
 		return r.Form
 	}
 	assert.Equal(t, record.Text, formOf(f.value("readable")))
-	assert.True(t, strings.HasSuffix(f.storage.items[scope+"k"], utf16le(` readable`)))
+	assert.True(t, strings.HasSuffix(f.storage.Items[scope+"k"], recordtest.Units(` readable`)))
 	assert.Equal(t, record.Binary, formOf(f.bytes("bytes")))
-	assert.Equal(t, record.Packed, formOf(new(f.storage.hold("a\x00\x00\xd8", record.ViewText, block))), "a lone surrogate")
+	assert.Equal(t, record.Packed, formOf(new(f.storage.Hold("a\x00\x00\xd8", record.ViewText, block))), "a lone surrogate")
 
 	for i := range 60 {
 		f.put(strconv.Itoa(i), strings.Repeat("v", 10_000))
 	}
 	assert.Equal(t, record.Packed, formOf(f.value(strings.Repeat("v", 10_000))), "past the first tenth")
-	clear(f.storage.items)
+	clear(f.storage.Items)
 	assert.Equal(t, record.Text, formOf(f.value(strings.Repeat("v", 10_000))), "after a wipe")
 
-	f.storage.quota = 5000
+	f.storage.Quota = 5000
 	assert.Equal(t, record.Packed, formOf(f.value(strings.Repeat("v", 20_000))), "the estimate was wrong")
 }
 
@@ -168,13 +169,13 @@ func TestNamespacesShareNothing(t *testing.T) {
 		assert.Equal(t, entries{{Key: "b:c", Value: strconv.Itoa(i)}, {Key: "c", Value: strconv.Itoa(i)}}, f.export())
 		require.NoError(t, f.Clear(text("")))
 	}
-	assert.Empty(t, f.storage.items)
+	assert.Empty(t, f.storage.Items)
 }
 
 func TestNamesThatNoPutCouldMakeAreNotKeys(t *testing.T) {
 	f := newFixture(t)
 	for _, name := range []string{"", "..", "a\x01", "a\x01\x03", strings.Repeat("k", 513)} {
-		f.storage.items[scope+name] = "xx"
+		f.storage.Items[scope+name] = "xx"
 		assert.Nil(t, f.KeyOfName(text(name)))
 	}
 	f.put("real\x00", "")
@@ -204,7 +205,7 @@ func TestLaterPagesDoNotScanAndShowEveryChange(t *testing.T) {
 		change()
 	}
 	assert.Equal(t, []string{"key:b", "key:c", "key:d", "key:e", "key:h", "key:long enough for a lead", "later"}, listed)
-	assert.Equal(t, []int{1, 0}, []int{f.storage.scans, options.Cursor.Len})
+	assert.Equal(t, []int{1, 0}, []int{f.storage.Scans, options.Cursor.Len})
 }
 
 func TestAListingThatWasDroppedScansAgain(t *testing.T) {
@@ -231,10 +232,10 @@ func TestAListingThatWasDroppedScansAgain(t *testing.T) {
 		_, cursor, err := f.tryList(kvcore.ListOptions{Limit: number(1)})
 		require.NoError(t, err)
 		drop()
-		scans := f.storage.scans
+		scans := f.storage.Scans
 		page, _, err := f.tryList(kvcore.ListOptions{Cursor: text(cursor)})
 		require.NoError(t, err)
 		assert.Equal(t, []string{"b", "x1", "x2"}, page.keys(), name)
-		assert.Equal(t, scans+1, f.storage.scans, name)
+		assert.Equal(t, scans+1, f.storage.Scans, name)
 	}
 }

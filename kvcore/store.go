@@ -1,44 +1,34 @@
 package kvcore
 
 import (
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"kvwasm/kvcore/kverr"
 	"kvwasm/kvcore/record"
 )
 
-// A Store serves one namespace at a time, chosen with [Store.Use].
+// A Store is LocalStorageKV: one record in the storage for each key. It serves one
+// namespace at a time, chosen with [Store.Use].
 type Store struct {
+	rules
 	storage   record.Storage
 	codec     *record.Codec
-	unixMilli func() int64
-	ns        *Namespace
 	listings  listings
 	lastSweep sweep
 
-	// Buffers, kept so that an ordinary call allocates nothing. None carries
-	// anything from one function to another that is not also passed or returned.
-	key, metadata       []byte
-	one, batch, expired record.Keys
-	names               names
-	record              record.Record
-	reader              record.Reader
-	write               write
-	entry               Entry
-	carry, text         []byte // the two sides of a text conversion
-	bulkDecoder         transform.Transformer
+	// Buffers, kept so that an ordinary call allocates nothing.
+	expired   record.Keys
+	names     names
+	record    record.Record
+	reader    record.Reader
+	start     record.Position // of that reader
+	write     recordWrite
+	entry     Entry
+	converter converter
+	decoded   []byte
 }
 
 // New returns a Store that tells the time by unixMilli.
 func New(storage record.Storage, unixMilli func() int64) *Store {
-	return &Store{
-		storage:     storage,
-		codec:       record.NewCodec(storage),
-		unixMilli:   unixMilli,
-		key:         make([]byte, 0, MaxKeyBytes),
-		metadata:    make([]byte, 0, MaxMetadataBytes),
-		bulkDecoder: unicode.UTF8BOM.NewDecoder(),
-	}
+	return &Store{rules: newRules(unixMilli), storage: storage, codec: record.NewCodec(storage)}
 }
 
 // Use selects the namespace of the calls that follow.
@@ -47,8 +37,15 @@ func (s *Store) Use(ns *Namespace) { s.ns = ns }
 // Codec returns the Store's codec, whose buffers others may use between its calls.
 func (s *Store) Codec() *record.Codec { return s.codec }
 
-// now returns the time in whole seconds, the unit of every expiry.
-func (s *Store) now() int64 { return s.unixMilli() / 1000 }
+// CheckNotInFiles refuses a namespace that CapacitorKV has taken over, which would otherwise seem empty.
+func (s *Store) CheckNotInFiles() error {
+	items, err := s.storage.Load(s.one.Only(record.NoteKey(s.ns.prefix, record.InFilesNote)), record.HeaderPeek)
+	if err != nil || !items[0].Exists() {
+		return err
+	}
+	name := s.ns.prefix[len(record.RootPrefix) : len(s.ns.prefix)-1]
+	return kverr.New(kverr.InFile, "the namespace "+kverr.Quote(name)+" is kept in the app's files; open it with CapacitorKV")
+}
 
 // loadOne returns the record under one storage key, expired or not. It lasts until the next load.
 func (s *Store) loadOne(key *record.Keys, peek int) (*record.Record, error) {
@@ -58,4 +55,8 @@ func (s *Store) loadOne(key *record.Keys, peek int) (*record.Record, error) {
 	}
 	s.codec.Open(&s.record, key.Joined(), &items[0])
 	return &s.record, nil
+}
+
+func (s *Store) unreadable(fault kverr.Code, r *record.Record) error {
+	return kverr.Unreadable(fault, s.keyOf(r.StorageKey))
 }

@@ -106,6 +106,6 @@ func TestUsage(t *testing.T) {
 	f.put("🔑", noise(1000))
 	usage, err := f.Usage()
 	require.NoError(t, err)
-	stored := 2*(len(scope)+2) + len(f.storage.items[scope+"🔑"])
+	stored := 2*(len(scope)+2) + len(f.storage.Items[scope+"🔑"])
 	assert.Equal(t, kvcore.Usage{Keys: 1, ValueBytes: 1000, StoredBytes: stored}, usage)
 }

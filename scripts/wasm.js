@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinDataSegments } from "./data-segments.js";
+import { dropLineTables } from "./line-tables.js";
 
 function go(...args) {
   const env = { ...process.env, GOOS: "js", GOARCH: "wasm" };
@@ -34,7 +35,7 @@ export function buildWasm(path) {
     path,
     "./cmd/kvwasm",
   );
-  writeFileSync(path, joinDataSegments(readFileSync(path)));
+  writeFileSync(path, dropLineTables(joinDataSegments(readFileSync(path))));
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const id = `${version}+${hash("sha256", readFileSync(path)).slice(0, 8)}`;
 

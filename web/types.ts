@@ -133,9 +133,9 @@ export interface KVImportResult {
 export interface KVUsage {
   keys: number;
   valueBytes: number;
-  /** Two bytes for each UTF-16 code unit of the storage keys and records. */
+  /** Two bytes for each UTF-16 code unit that the namespace has in `localStorage`. */
   storedBytes: number;
-  /** The part of `valueBytes` that is kept in files. Only `CapacitorKV` gives it. */
+  /** The part of `valueBytes` that is in large values, which have files of their own. Only `CapacitorKV` gives it. */
   fileBytes?: number;
 }
 

@@ -1,114 +1,131 @@
-// All that one page keeps for a namespace with files. Its handles share it, so their calls have one order.
+// All that one page keeps for a namespace. Its handles share it, so their calls have one order.
 import type { FilesystemPlugin } from "@capacitor/filesystem";
-import type { Files } from "../../web/files.js";
-import { backupFolder, markerKey } from "../../web/wasm/backup-calls.js";
-import { bulkText, encodeBase64, exportBytes } from "../../web/wasm/blob-calls.js";
-import { newId } from "../../web/wasm/core.js";
-import { run } from "../../web/wasm/runtime.js";
-import { clear } from "../../web/wasm/tool-calls.js";
-import type { Target } from "../../web/wasm/types.js";
-import { Backup } from "./backup.js";
-import { Blobs, type Sizes } from "./blobs.js";
-import { Folder } from "./folder.js";
-import { Gate } from "./gate.js";
-import { Keeper } from "./keeper.js";
-import { Pins } from "./pins.js";
-import { Writes } from "./writes.js";
+import * as calls from "../../web/wasm/engine-calls.js";
+import type { Bytes, Change } from "../../web/wasm/types.js";
+import { Engine, type Host } from "./engine.js";
 
 /** A handle's share. */
 export interface User {
   onError?(error: Error): void;
 }
 
-export interface Device extends Files {
-  join(user: User): Promise<void>;
-  leave(user: User): Promise<void>;
-  flush(): Promise<void>;
-  clear(target: Target, prefix: string): Promise<void>;
+/** Other tabs are told of changes in batches, as a message costs more than a put. */
+const TELL_MS = 10;
+const TELL_CHANGES = 5000;
+
+export class Device implements Host {
+  readonly watchers = new Set<(changes: Change[]) => void>();
+  private readonly users = new Set<User>();
+  private readonly leaving = new Set<User>();
+  private current: Engine;
+  private channel?: BroadcastChannel;
+  private readonly changes: Change[] = [];
+  private readonly unsent: Change[] = [];
+
+  constructor(
+    readonly namespace: string,
+    readonly storage: Storage,
+    readonly plugin: FilesystemPlugin,
+  ) {
+    this.current = new Engine(this);
+  }
+
+  /** If Go has died, a new engine finds the unflushed writes in the log. */
+  get engine(): Engine {
+    if (this.current.death) {
+      this.current = new Engine(this, this.current.stopped());
+      this.current.call(calls.open).catch(() => {}); // The call that is about to be made fails as this does.
+    }
+    return this.current;
+  }
+
+  /** Rejects only for what no later try can mend. Other failures are reported, and each call tries again. */
+  async join(user: User): Promise<void> {
+    this.users.add(user);
+    await this.engine
+      .call((core, id) => {
+        this.listen();
+        calls.setHidden(core, document.hidden);
+        calls.open(core, id);
+      })
+      .catch(async (error) => {
+        const unavailable = error.cause?.name === "FeatureUnavailable";
+        if (!unavailable && error.code !== "ERR_NEWER_FORMAT") return this.report(error);
+        await this.leave(user);
+        throw unavailable ? error.cause : error;
+      });
+  }
+
+  async leave(user: User): Promise<void> {
+    this.leaving.add(user);
+    try {
+      await this.engine.call(this.leaving.size === this.users.size ? calls.close : calls.flush);
+    } finally {
+      this.leaving.delete(user);
+      this.users.delete(user);
+      if (this.users.size === 0) this.stopListening();
+    }
+  }
+
+  private readonly onVisibilityChange = () =>
+    this.engine.tell((core) => calls.setHidden(core, document.hidden));
+
+  private listen(): void {
+    document.addEventListener("visibilitychange", this.onVisibilityChange);
+    // It came with Web Locks.
+    if (this.channel || !globalThis.BroadcastChannel) return;
+    this.channel = new BroadcastChannel(this.current.folder.path);
+    this.channel.onmessage = ({ data }) =>
+      Array.isArray(data) ? this.tellWatchers(data) : this.current.tell((core) => calls.hear(core, data));
+  }
+
+  private stopListening(): void {
+    document.removeEventListener("visibilitychange", this.onVisibilityChange);
+    this.send();
+    this.channel?.close();
+    this.channel = undefined;
+  }
+
+  post(message: Bytes): void {
+    this.send(); // So the next owner's changes come after these.
+    this.channel?.postMessage(message);
+  }
+
+  report(error: Error): void {
+    for (const { onError = console.error } of this.users) queueMicrotask(() => onError(error));
+  }
+
+  changed(storageKey: string, deleted: boolean): void {
+    const change: Change = [storageKey, deleted];
+    if (this.watchers.size > 0) this.changes.push(change);
+    const count = this.unsent.push(change);
+    if (count === 1) setTimeout(() => this.send(), TELL_MS);
+    else if (count === TELL_CHANGES) this.send();
+  }
+
+  tellChanges(): void {
+    if (this.changes.length > 0) this.tellWatchers(this.changes.splice(0));
+  }
+
+  watched(): boolean {
+    return this.watchers.size > 0;
+  }
+
+  private tellWatchers(changes: Change[]): void {
+    for (const watcher of this.watchers) watcher(changes);
+  }
+
+  private send(): void {
+    const changes = this.unsent.splice(0);
+    if (changes.length > 0) this.channel?.postMessage(changes);
+  }
 }
 
-/** By folder. They are never dropped, as a stream may outlive every handle. */
+/** By namespace. They are never dropped, as a stream may outlive every handle. */
 const devices = new Map<string, Device>();
 
-export function deviceFor(
-  namespace: string,
-  storage: Storage,
-  plugin: FilesystemPlugin,
-): Device | Promise<Device> {
-  const plain: Target = { id: newId(), namespace, storage, filesId: 0, hidden: false, prefix: "" };
-  return run(plain, (core) => {
-    const path = backupFolder(core);
-    const { partBytes, blockBytes } = core.at;
-    const device =
-      devices.get(path) ?? createDevice(plain, plugin, path, markerKey(core), { partBytes, blockBytes });
-    devices.set(path, device);
-    core.close();
-    return device;
-  });
-}
-
-/** `plain` is the target of the jobs that touch no record. */
-function createDevice(
-  plain: Target,
-  plugin: FilesystemPlugin,
-  path: string,
-  markerKey: string,
-  sizes: Sizes,
-): Device {
-  const folder = new Folder(plugin, path, (bytes) => run(plain, (core) => encodeBase64(core, bytes)));
-  const users = new Set<User>();
-  const leaving = new WeakSet<User>();
-  function report(error: Error): void {
-    for (const { onError = console.error } of users) queueMicrotask(() => onError(error));
-  }
-  const pins = new Pins(folder.path);
-  const blobs = new Blobs(plain, folder, pins, sizes);
-  const keeper = new Keeper({ plain, markerKey, folder, blobs, pins, report });
-  const backup = new Backup(keeper, folder.path, report);
-  const gate = new Gate(keeper, backup);
-  const writes = new Writes(gate, backup, blobs, pins);
-  const drained = () => gate.hold(async () => {});
-
-  async function leave(user: User): Promise<void> {
-    const othersRemain = () => [...users].some((other) => !leaving.has(other));
-    leaving.add(user);
-    await backup.stop(othersRemain).finally(() => users.delete(user));
-  }
-
-  return {
-    id: keeper.target.id,
-    run: (target, job) => gate.run(target, job),
-    drained,
-    put: (...args) => writes.put(...args),
-    sink: (...args) => writes.sink(...args),
-    import: (...args) => writes.import(...args),
-    bytes: (key, blob) => blobs.read(key, blob),
-    stream: (key, blob) => blobs.stream(key, blob),
-    bulkText: (key, blob) =>
-      blobs.read(key, blob).then((bytes) => run(plain, (core) => bulkText(core, bytes))),
-    exported: (key, blob) =>
-      blobs.read(key, blob).then((bytes) => run(plain, (core) => exportBytes(core, bytes))),
-
-    async join(user) {
-      users.add(user);
-      await backup.start().catch((error) => leave(user).then(() => Promise.reject(error)));
-    },
-
-    leave: (user) => backup.flush().finally(() => leave(user)),
-
-    flush: () => drained().then(() => backup.flush()),
-
-    async clear(target, prefix) {
-      if (prefix) {
-        await gate.run(target, (core) => clear(core, prefix));
-      } else {
-        // This needs no restore first, so it is also the way out of a backup that cannot be restored.
-        await gate.hold(async () => {
-          const cleared = run(target, (core) => clear(core, ""));
-          await Promise.all([cleared, backup.noteCleared()]);
-        });
-      }
-      await backup.flush();
-    },
-  };
+export function deviceFor(namespace: string, storage: Storage, plugin: FilesystemPlugin): Device {
+  const device = devices.get(namespace) ?? new Device(namespace, storage, plugin);
+  devices.set(namespace, device);
+  return device;
 }

@@ -1,22 +1,24 @@
 import { fieldsOf } from "../../web/binding/coerce.js";
 import { kvFeature } from "../../web/feature.js";
-import { openHandle, prefixOf } from "../../web/handle.js";
+import { openHandle } from "../../web/handle.js";
 import { prepare, Session } from "../../web/session.js";
 import type { Implementation, KVHandle, LocalStorageKVOptions } from "../../web/types.js";
+import { flush } from "../../web/wasm/engine-calls.js";
 import { deviceFor } from "./device.js";
 import { loadPlugin } from "./folder.js";
+import { engineStore } from "./store.js";
 
 export interface CapacitorKVOptions extends LocalStorageKVOptions {
-  /** Hears of a backup or a restore that failed, and of damage. Each error has a `code`. The default logs it. */
+  /** Hears of background work that failed, of damage, and of lost data. Each error has a `code`. The default logs it. */
   onError?(error: Error): void;
 }
 
 export interface CapacitorKVHandle extends KVHandle {
-  /** Resolves once the backup has every change so far. */
+  /** Resolves once the files have every change so far. */
   flush(): Promise<void>;
 }
 
-/** `LocalStorageKV`, plus the app's private files: for large values, and for a backup that outlives a wipe of the WebView. */
+/** A KV namespace in the app's private files, which outlives a wipe of the WebView. Pass it to `openFeature`. */
 export class CapacitorKV implements Implementation<CapacitorKVHandle> {
   readonly feature = kvFeature;
 
@@ -32,8 +34,8 @@ export class CapacitorKV implements Implementation<CapacitorKVHandle> {
       prepare(this.namespace, undefined, { wasm, unknownOptions }),
       loadPlugin(),
     ]);
-    const device = await deviceFor(settings.namespace, settings.storage, plugin);
-    const session = new Session(settings, device);
+    const device = deviceFor(settings.namespace, settings.storage, plugin);
+    const session = new Session(settings, ({ hidden }) => engineStore(device, hidden));
     const handle = await openHandle(session);
     const user = { onError };
     await device.join(user);
@@ -44,12 +46,7 @@ export class CapacitorKV implements Implementation<CapacitorKVHandle> {
 
       async flush() {
         session.checkOpen();
-        await device.flush();
-      },
-
-      async clear(options) {
-        session.checkOpen();
-        await device.clear(session, prefixOf(options));
+        await device.engine.call(flush);
       },
 
       dispose() {

@@ -108,6 +108,8 @@ func (h *history) confirm() error {
 	lost := db.checkFiles(h.head().Runs, nil, map[vfs.ID]bool{})
 	if err = lost; errors.Is(lost, errTorn) {
 		r, err = db.recover(files, true)
+	} else if lost == nil && era == h.era {
+		err = db.disk.write(h.head().Path(), h.head().Encode()) // Nothing else has gone.
 	}
 	if err == nil {
 		err = db.markTornPuts()
@@ -137,7 +139,7 @@ func (db *DB) markTornPuts() error {
 		}
 		err := db.checkBlob(e.AsBlob(), map[vfs.ID]bool{})
 		if i, found := db.mem.search(e.Key); errors.Is(err, errTorn) && found && db.mem.entries[i] == e {
-			db.reader.report(e.AsBlob().Path(0), torn)
+			v.report(e.AsBlob().Path(0), torn)
 			db.mem = db.mem.with(&table.Entry{Kind: table.Damaged, Key: e.Key, Metadata: e.Metadata, Expiration: e.Expiration})
 		} else if err != nil && !errors.Is(err, errTorn) {
 			return err

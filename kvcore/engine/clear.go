@@ -6,6 +6,7 @@ import (
 
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/engine/vfs"
 	"kvwasm/kvcore/engine/wal"
 )
 
@@ -66,9 +67,7 @@ func (h *history) startEmpty(epoch uint64) {
 // is ever used again. If the disk is too full for that, the data goes first.
 func (h *history) purge() error {
 	db, era := h.db, h.era
-	for db.disk.writing > 0 {
-		db.loop.Wait(&db.disk.written)
-	}
+	db.disk.awaitNone(vfs.Write)
 	files, err := db.disk.listTop()
 	if err != nil {
 		return err
@@ -99,6 +98,7 @@ func (h *history) purge() error {
 		m, _ := manifest.Decode(marker, nil)
 		h.kept = []kept{{m, longAgo}}
 		db.log.SetMarker(marker.Number)
+		db.sweeper.chore.after(sweepMs) // For the log's item.
 	}
 	return nil
 }

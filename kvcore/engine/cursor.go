@@ -44,7 +44,7 @@ func (c *cursor) step() {
 
 // enter reads the table that the cursor stands before, and goes to its first entry that could reach from.
 func (c *cursor) enter(from []byte, keep bool) error {
-	f, err := c.db.reader.open(&c.refs[0], keep)
+	f, err := c.view.open(&c.refs[0], keep)
 	if err != nil {
 		return err
 	}

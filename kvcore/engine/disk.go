@@ -12,15 +12,38 @@ import (
 // disk makes file calls for the current task, which waits for them.
 type disk struct {
 	db       *DB
-	writing  int
-	written  task.Signal
+	running  [vfs.RemoveAll + 1]int // by kind
+	toList   int                    // listings that wait or run
+	ended    task.Signal
 	reported map[string]bool
 }
 
+// do keeps listings and removals apart. The plugin looks at each file that it
+// has listed, and fails if one has gone meanwhile, perhaps as if the folder had.
 func (d *disk) do(op vfs.Op, path string, data []byte) *vfs.Call {
+	if op == vfs.List {
+		d.toList++
+		d.awaitNone(vfs.Remove)
+		d.awaitNone(vfs.RemoveAll)
+	}
+	for (op == vfs.Remove || op == vfs.RemoveAll) && d.toList > 0 {
+		d.db.loop.Wait(&d.ended)
+	}
 	call := &vfs.Call{Op: op, Path: path, Data: data}
+	d.running[op]++
 	d.db.await(func(done func()) { d.db.Files.Start(call, done) })
+	if d.running[op]--; op == vfs.List {
+		d.toList--
+	}
+	d.db.loop.Notify(&d.ended)
 	return call
+}
+
+// awaitNone waits until no call of a kind is running.
+func (d *disk) awaitNone(op vfs.Op) {
+	for d.running[op] > 0 {
+		d.db.loop.Wait(&d.ended)
+	}
 }
 
 // ReadFile returns nil if the file is missing.
@@ -73,18 +96,12 @@ func (d *disk) listTop() ([]string, error) {
 	return nil, nil
 }
 
-func (d *disk) write(path string, content []byte) error {
-	d.writing++
-	err := d.do(vfs.Write, path, content).Err
-	d.writing--
-	d.db.loop.Notify(&d.written)
-	return err
-}
+func (d *disk) write(path string, content []byte) error { return d.do(vfs.Write, path, content).Err }
 
 // removesAtOnce keeps the bridge busy without crowding out the app's own calls.
 const removesAtOnce = 8
 
-// remove removes files, or folders if their names have no extension.
+// remove removes files, and whole folders.
 func (d *disk) remove(paths []string) error {
 	return d.db.loop.Each(len(paths), removesAtOnce, func(i int) error {
 		if paths[i] == vfs.Tables || paths[i] == vfs.Values || paths[i] == migrate.Shards {

@@ -44,7 +44,7 @@ type earlier struct {
 const (
 	// settleMs is about as long as a phone may take to write a file through to its disk.
 	settleMs = 30_000
-	// spacingMs is how far apart the unsettled manifests are that are kept.
+	// spacingMs is how soon after any flush there is a manifest that is kept until it settles.
 	spacingMs = 10_000
 	longAgo   = math.MinInt64 / 2
 )
@@ -142,11 +142,12 @@ func (h *history) commit(era int, edit func(*manifest.Manifest)) error {
 }
 
 func (h *history) add(m *manifest.Manifest) {
-	if last := len(h.kept) - 1; last > 0 && h.kept[last].settlesAt-h.kept[last-1].settlesAt < spacingMs {
+	settlesAt := h.db.Page.Uptime() + settleMs
+	if last := len(h.kept) - 1; last > 0 && settlesAt-h.kept[last-1].settlesAt < spacingMs {
 		h.stale, h.kept = append(h.stale, h.kept[last].Path()), h.kept[:last]
 		h.db.sweeper.pruning.after(0)
 	}
-	h.kept, h.outdated = append(h.kept, kept{m, h.db.Page.Uptime() + settleMs}), false
+	h.kept, h.outdated = append(h.kept, kept{m, settlesAt}), false
 	h.db.log.SetMarker(m.Number)
 	h.db.merger.plan()
 	h.db.sweeper.chore.after(sweepMs)

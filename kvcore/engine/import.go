@@ -142,7 +142,7 @@ func (i *importer) add(w *Write) error {
 
 func (i *importer) merge() ([]table.Run, error) {
 	b := builder{out: i.out, reuse: i.Overwrite, wanted: i.wanted, cacheBytes: i.db.Sizes.Cache / 4}
-	return b.finish(&View{i.db, []*memtable{i.sorted}, i.runs})
+	return b.finish(&View{i.db, i.out.era, []*memtable{i.sorted}, i.runs})
 }
 
 func (i *importer) wanted(item *Item) (bool, error) {

@@ -9,7 +9,7 @@ import (
 // An Item is an entry that a [View] has found. Its value can be read while that is open.
 type Item struct {
 	table.Entry
-	db        *DB
+	view      *View
 	passing   bool   // the cache is not to keep its value file
 	valueFile **file // the last that was read, which the items of a run share
 	ownFile   *file
@@ -35,13 +35,15 @@ func (item *Item) load() error {
 	if item.Place.Table == 0 {
 		return nil
 	}
-	value, err := item.db.reader.value(&item.Entry, item.valueFile, !item.passing)
+	value, err := item.view.db.reader.value(&item.Entry, item.valueFile, !item.passing)
 	if err != nil {
 		return err
 	}
-	if item.Value, item.Place = value, (table.Place{}); value == nil {
+	if value == nil {
+		item.view.report(item.Place.Path(), (*item.valueFile).condition)
 		item.Kind, item.Size = table.Damaged, 0
 	}
+	item.Value, item.Place = value, table.Place{}
 	return nil
 }
 
@@ -49,14 +51,14 @@ func (item *Item) load() error {
 const filesAtOnce = 4
 
 func (item *Item) readBlob(use func([]byte) error) error {
-	db, b := item.db, item.AsBlob()
+	db, b := item.view.db, item.AsBlob()
 	var pieces [filesAtOnce][]byte
 	for first := 0; first < b.Parts(); first += filesAtOnce {
 		count := min(filesAtOnce, b.Parts()-first)
 		err := db.loop.Each(count, count, func(i int) (err error) {
 			var found condition
 			if pieces[i], found, err = db.reader.part(b, first+i); found != sound {
-				db.reader.report(b.Path(first+i), found)
+				item.view.report(b.Path(first+i), found)
 				return kverr.Damaged
 			}
 			return err
@@ -86,8 +88,9 @@ func (item *Item) Stream() *Stream {
 	if item.Blob == 0 {
 		return nil
 	}
-	item.db.sweeper.hold(item.Blob)
-	return &Stream{db: item.db, blob: item.AsBlob(), origin: item.db.history.head().Origin}
+	db := item.view.db
+	db.sweeper.hold(item.Blob)
+	return &Stream{db: db, blob: item.AsBlob(), origin: db.history.head().Origin}
 }
 
 var errCleared = kverr.New(kverr.Cleared, "the namespace was cleared while the stream was open")

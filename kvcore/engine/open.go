@@ -75,7 +75,10 @@ func (db *DB) load() error {
 		return err
 	}
 	head := r.kept[len(r.kept)-1]
-	replay, err := db.log.Replay(head.Covers, head.Number)
+	replay, err := db.log.Replay(head.Covers, head.Number, func(epoch uint64) bool {
+		// A clear that could not read the files could not outrank their epoch either, so its time counts too.
+		return epoch <= head.Origin || epoch < head.Covers.Epoch && int64(epoch>>epochShift) < head.Time
+	})
 	if err == nil && !db.launch.begun {
 		err = db.dropTornPuts(replay)
 	}
@@ -109,7 +112,9 @@ func (db *DB) load() error {
 			db.launch.lastTime = db.Page.UnixMilli() / 1000
 		}
 	}
-	if db.flusher.dirty() {
+	h.outdated = h.outdated || h.earlier.found && h.head().Number == 0 // Even if it came to no entry.
+	// A time from the future must not stand as the last launch's, or a second wrong date would be believed.
+	if h.outdated = h.outdated || h.head().Time > db.Page.UnixMilli()/1000+settleMs/1000; db.flusher.dirty() {
 		db.flusher.chore.after(flushMs)
 	}
 	db.merger.planAtOpening()
@@ -227,13 +232,9 @@ func (db *DB) readManifest(name manifest.Name) (*manifest.Manifest, error) {
 	return m, nil
 }
 
-// settlesAt goes by a manifest's own time. One from the future is taken as old, as the clock has been set since.
+// settlesAt goes by a manifest's own time. One from the future is taken as new.
 func (db *DB) settlesAt(m *manifest.Manifest) int64 {
-	age := db.Page.UnixMilli() - 1000*(m.Time+1)
-	if age <= -settleMs {
-		age = settleMs
-	}
-	return db.Page.Uptime() + settleMs - max(0, age)
+	return db.Page.Uptime() + settleMs - max(0, db.Page.UnixMilli()-1000*(m.Time+1))
 }
 
 // findEarlier looks for data in an earlier format. If no manifest has settled, that comes before the first.

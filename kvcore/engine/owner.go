@@ -18,7 +18,7 @@ type owner struct {
 	wanted bool // by another page
 
 	peers      peers
-	timer      timer // for letting go
+	timer      timer // for letting go, or for returning
 	changed    task.Signal
 	chores     []*chore
 	choreEnded task.Signal
@@ -38,6 +38,8 @@ const (
 	maxAsks = 50
 	// turnMs is the least that an owner keeps the namespace, so that both pages get work done.
 	turnMs = 20
+	// returnMs is long enough for the page that asked to have taken it.
+	returnMs = 1000
 	// hiddenMs is soon enough to let go before a hidden page is frozen.
 	hiddenMs = 1000
 	// lateItemsMs is how long the log items of a page that died may take to reach this one.
@@ -55,6 +57,7 @@ func (o *owner) want() {
 
 func (o *owner) beginTaking() {
 	o.state = taking
+	o.timer.stop()
 	o.db.loop.Go(o.take)
 }
 
@@ -144,7 +147,7 @@ func (o *owner) planLeaving() {
 	}
 	ms := int64(hiddenMs)
 	if o.wanted {
-		ms = max(o.since+turnMs-o.db.Page.Uptime(), o.db.flusher.chore.retryMs)
+		ms = max(o.since+turnMs-o.db.Page.Uptime(), min(o.db.flusher.chore.retryMs, graceMs))
 	}
 	o.timer.set(o.db, ms, func() {
 		// While nobody waits, no call is held up for the sake of leaving.
@@ -193,7 +196,21 @@ func (o *owner) leave() error {
 	if o.unlock(); db.order.backlog.Len() > 0 {
 		o.beginTaking()
 	}
+	o.planReturning()
 	return err
+}
+
+// planReturning takes the namespace again if no other page does. Else nothing would be merged or swept.
+func (o *owner) planReturning() {
+	if o.state != away || o.closed || o.hidden {
+		return
+	}
+	o.timer.stop()
+	o.timer.set(o.db, returnMs, func() {
+		if o.peers.owner == 0 && !o.closed && !o.hidden {
+			o.want()
+		}
+	})
 }
 
 // Close waits for the earlier calls, flushes and lets go. The next call starts a new launch.
@@ -203,11 +220,12 @@ func (db *DB) Close(done func(error)) {
 	db.loop.Go(func() {
 		var err error
 		for o.closed && o.state != away {
-			if o.state != owning {
+			switch {
+			case o.state != owning:
 				db.loop.Wait(&o.changed)
-			} else if db.order.active > 0 {
+			case db.order.active > 0:
 				db.loop.Wait(&db.order.changed)
-			} else {
+			default:
 				o.beginLeaving()
 				err = o.leave()
 			}

@@ -46,6 +46,8 @@ func (db *DB) Hear(message []byte) {
 	for _, p := range o.peers.all {
 		if p.id != from.id && len(p.holds) > 0 {
 			others = append(others, p)
+		} else if len(p.holds) > 0 && db.launch.begun {
+			db.sweeper.chore.after(sweepMs)
 		}
 	}
 	switch o.peers.all = others; kind {
@@ -56,6 +58,7 @@ func (db *DB) Hear(message []byte) {
 	case left:
 		if o.peers.owner == from.id || o.peers.owner == 0 {
 			o.peers.owner, o.peers.justLeft = 0, true
+			o.planReturning()
 		}
 	}
 	db.loop.Notify(&o.changed)

@@ -55,18 +55,6 @@ func hasBlankBlock(data []byte) bool {
 	return false
 }
 
-// report tells of a file that is not sound.
-func (r *reader) report(path string, found condition) {
-	if found == sound {
-		return
-	}
-	r.db.disk.Report(kverr.New(kverr.BackupDamaged, "the file "+vfs.Folder(r.db.Prefix)+"/"+path+
-		" is missing or damaged; the keys that it has lost reject until they are put or deleted"))
-	if found == torn {
-		r.db.flusher.chore.after(0) // That finds out whether the manifest has gone too.
-	}
-}
-
 // load reads a file unless the cache has it. A sound one stays there, if keep is set.
 func (r *reader) load(key fileKey, keep bool, path func() string, size int, check func(*file, []byte) bool) (*file, error) {
 	for keep && slices.Contains(r.loading, key) {
@@ -86,7 +74,7 @@ func (r *reader) load(key fileKey, keep bool, path func() string, size int, chec
 	r.loading[i] = r.loading[last]
 	r.loading = r.loading[:last]
 	r.db.loop.Notify(&r.loaded)
-	if r.report(path(), f.condition); err == nil && keep && f.condition == sound {
+	if err == nil && keep && f.condition == sound {
 		r.cache.add(f, r.db.Sizes.Cache)
 	}
 	return f, err
@@ -132,7 +120,6 @@ func (r *reader) value(e *table.Entry, last **file, keep bool) ([]byte, error) {
 	if f.condition, err = r.read(e.Place.Path(), size, func(data []byte) bool { return check(f, data) }); err != nil {
 		return nil, err
 	}
-	r.report(e.Place.Path(), f.condition)
 	*last = f
 	return e.ValueIn(f.values), nil
 }

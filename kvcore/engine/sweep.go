@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"kvwasm/kvcore/engine/migrate"
 	"kvwasm/kvcore/engine/table"
@@ -89,7 +90,7 @@ func (s *sweeper) sweep(full bool) error {
 		err = s.removeEarlier()
 	}
 	if err == nil {
-		err = s.remove(files, needed)
+		err = s.remove(files, needed, full)
 	}
 	for err == nil && db.log.Has(settled.Covers) && settled.Number != 0 {
 		err = db.log.Trim(settled.Covers, trimAtOnce)
@@ -137,6 +138,9 @@ func (s *sweeper) needed(full bool) (map[vfs.ID]bool, error) {
 	add(s.held)
 	for _, p := range db.owner.peers.all {
 		add(p.holds)
+	}
+	if len(db.views) > 0 {
+		s.chore.after(sweepMs) // They will not say when they are done.
 	}
 	views := []*View{db.now()}
 	for _, v := range db.views[:len(db.views)-1] {
@@ -210,7 +214,7 @@ func (db *DB) named(run table.Run, set map[vfs.ID]bool, blobs bool) error {
 }
 
 // remove removes those of the files that are not needed. More may have become known since.
-func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool) error {
+func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool, full bool) error {
 	var paths []string
 	var kept []knownFile
 	for _, f := range files {
@@ -219,6 +223,10 @@ func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool) error {
 		} else {
 			paths = append(paths, f.path)
 		}
+	}
+	// Only the log may know that a large value was deleted, and a kill can take its last second.
+	if full && slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, vfs.Values) }) {
+		s.db.await(func(done func()) { s.db.Page.After(lateItemsMs, done) })
 	}
 	if err := s.db.disk.remove(paths); err != nil {
 		return err
@@ -239,5 +247,6 @@ func (s *sweeper) removeEarlier() error {
 		err = s.db.earlier.RemoveRecords()
 	}
 	s.db.history.earlier.left = err != nil
+	s.db.log.SetMarker(s.db.history.head().Number) // The records may have left no room for it.
 	return err
 }

@@ -5,17 +5,20 @@ import (
 	"slices"
 
 	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/engine/vfs"
+	"kvwasm/kvcore/kverr"
 )
 
 // A View is the namespace at one moment. Its files stay until it is closed. Its methods may wait.
 type View struct {
 	db   *DB
+	era  int
 	mems []*memtable // these, and then the runs, are newest first
 	runs []table.Run
 }
 
 func (db *DB) view(runs []table.Run, mems ...*memtable) *View {
-	v := &View{db, mems, runs}
+	v := &View{db, db.history.era, mems, runs}
 	for _, m := range mems {
 		m.readers++
 	}
@@ -59,7 +62,7 @@ func (db *DB) read(c *call, read func(*View, error)) {
 
 // Find returns a key's newest entry, or nil if it has none or that is a tombstone.
 func (v *View) Find(key []byte) (*Item, error) {
-	item := &Item{db: v.db}
+	item := &Item{view: v}
 	item.valueFile = &item.ownFile
 	found, err := v.find(key, &item.Entry)
 	if err != nil || !found || item.Kind == table.Delete {
@@ -88,7 +91,7 @@ func (v *View) findIn(run table.Run, key []byte, e *table.Entry) (bool, error) {
 	if i == len(run) || bytes.Compare(key, run[i].First) < 0 {
 		return false, nil
 	}
-	f, err := v.db.reader.open(&run[i], true)
+	f, err := v.open(&run[i], true)
 	switch {
 	case err != nil:
 		return false, err
@@ -103,6 +106,26 @@ func (v *View) findIn(run table.Run, key []byte, e *table.Entry) (bool, error) {
 		found = bytes.Compare(key, e.Until) < 0
 	}
 	return found, nil
+}
+
+func (v *View) open(ref *table.Ref, keep bool) (*file, error) {
+	f, err := v.db.reader.open(ref, keep)
+	if err == nil && f.condition != sound {
+		v.report(ref.Path(), f.condition)
+	}
+	return f, err
+}
+
+// report tells of a file that is not sound, unless a clear has removed it since the view was taken.
+func (v *View) report(path string, found condition) {
+	if v.era != v.db.history.era {
+		return
+	}
+	v.db.disk.Report(kverr.New(kverr.BackupDamaged, "the file "+vfs.Folder(v.db.Prefix)+"/"+path+
+		" is missing or damaged; the keys that it has lost reject until they are put or deleted"))
+	if found == torn {
+		v.db.flusher.chore.after(0) // That finds out whether the manifest has gone too.
+	}
 }
 
 // firstEndingAfter returns the first table that could have key, or any later one.

@@ -52,7 +52,7 @@ func (w *walk) run(from []byte, visit func(*Item) (bool, error)) error {
 func (w *walk) start(from []byte) {
 	w.at = bytes.Clone(from)
 	add := func(c *cursor) {
-		c.db, c.passing, c.valueFile = w.view.db, !w.keep, &c.ownFile
+		c.view, c.passing, c.valueFile = w.view, !w.keep, &c.ownFile
 		c.step()
 		w.cursors = append([]*cursor{c}, w.cursors...)
 		w.sink()

@@ -22,19 +22,17 @@ const (
 	Cursor Code = "ERR_CURSOR"
 	// Encoding is a key or an import that is not the text or base64 it claims to be.
 	Encoding Code = "ERR_ENCODING"
-	// Damaged is a record, or a value's file, that fails its checks.
+	// Damaged is a key whose record, entry or value fails its checks.
 	Damaged Code = "ERR_DAMAGED"
-	// NewerFormat is a record or a backup from a later release.
+	// NewerFormat is a record or a manifest from a later release.
 	NewerFormat Code = "ERR_NEWER_FORMAT"
 	// NotUndone is a failed import that could not all be taken back.
 	NotUndone Code = "ERR_NOT_UNDONE"
 	// ExportTooLarge is an export that one array should not hold.
 	ExportTooLarge Code = "ERR_EXPORT_TOO_LARGE"
-	// InFile is a value that is kept in files, read by a store that has none.
+	// InFile is a namespace or a value that is kept in files, opened by a store that has none.
 	InFile Code = "ERR_VALUE_IN_FILE"
-	// StorageFull is a storage with no room for a key, though values have been moved to files.
-	StorageFull Code = "ERR_STORAGE_FULL"
-	// BackupDamaged is a file of the backup that fails its checks.
+	// BackupDamaged is a file that is missing or fails its checks, or a namespace that has gone back to an earlier state.
 	BackupDamaged Code = "ERR_BACKUP_DAMAGED"
 	// FileRead is a file that cannot be read just now.
 	FileRead Code = "ERR_FILE_READ"
@@ -48,7 +46,7 @@ const (
 	Busy Code = "ERR_BUSY"
 	// Cleared is a stream that a clear has overtaken.
 	Cleared Code = "ERR_CLEARED"
-	// Repaired is a damaged record that has been replaced from the backup.
+	// Repaired is a damaged record that the migration has replaced from its backup.
 	Repaired Code = "ERR_RECORD_REPAIRED"
 )
 
@@ -58,10 +56,6 @@ const (
 	Quota Code = "quota exceeded"
 	// Missing is what the error of reading a file must match when there is no such file.
 	Missing Code = "no such file"
-	// WantsFile asks the caller to write the value to files, and to commit those.
-	WantsFile Code = "WANTS_FILE"
-	// WantsRoom asks the caller to have other values moved to files, and to try again.
-	WantsRoom Code = "WANTS_ROOM"
 )
 
 // An Error is a failure with its particulars.

@@ -59,14 +59,7 @@ func (c *Codec) readFrame(f *frame, item *Item, at int, salt uint32, buffer []by
 	return f.sum == Checksum(p[4:size])^salt
 }
 
-// SealNote drafts an item that is one frame, for a storage key that holds no record.
-func SealNote(storageKey []byte, kind byte, payload []byte) *Draft {
-	buffer := make([]byte, frameSize(len(payload)))
-	sealed, _ := sealFrame(buffer, kind, copy(buffer[framePrefixBytes:], payload), Checksum(storageKey))
-	return &Draft{Head: sealed}
-}
-
-// OpenNote returns the payload of what SealNote drafted, or nil if it is missing or damaged.
+// OpenNote returns the payload of an item that is one frame, as a backup's marker was. It is nil if that is missing or damaged.
 func (c *Codec) OpenNote(storageKey []byte, item *Item) []byte {
 	var f frame
 	if item.View != ViewPacked || !c.readFrame(&f, item, 0, Checksum(storageKey), c.headerIn) {

@@ -32,7 +32,7 @@ func (c *Codec) readPackedHeader(r *Record) bool {
 	if !c.readFrame(&f, r.Item, 0, Checksum(r.StorageKey), c.headerIn) {
 		return false
 	}
-	if r.Fingerprint = f.sum; f.kind > packedVersion {
+	if f.kind > packedVersion {
 		r.Fault = kverr.NewerFormat
 	}
 	if f.kind != packedVersion || len(f.payload) < 4 {

@@ -1,10 +1,6 @@
 package record
 
-import (
-	"io"
-
-	"kvwasm/kvcore/kverr"
-)
+import "kvwasm/kvcore/kverr"
 
 // A Reader decodes a value one block at a time. It gives no byte that it has not checked.
 type Reader struct {
@@ -46,11 +42,6 @@ func (c *Codec) Read(r *Reader, record *Record) kverr.Code {
 // Resume starts r where an earlier Reader stood before its Item lost its Head.
 func (c *Codec) Resume(r *Reader, item Item, at Position) { *r = Reader{at, item, c} }
 
-// ReadPlain starts r on bytes that are no record, such as those of a value's files.
-func (c *Codec) ReadPlain(r *Reader, bytes Item) {
-	c.Resume(r, bytes, Position{Left: int32(bytes.Units), form: int32(Text)})
-}
-
 // TextAt returns the unit of Item at which an unread value stands as it is, or 0 if it has to be decoded.
 func (r *Reader) TextAt() int {
 	if r.form != int32(Text) {
@@ -84,27 +75,6 @@ func (r *Reader) nextText() []byte {
 	n, next := r.codec.strings.Read(&r.Item, int(r.at), r.codec.plain[:BlockBytes])
 	r.at = int32(next)
 	return r.codec.plain[:n]
-}
-
-// CopyTo writes the rest of the value to out, which cannot fail, and reports whether it was sound.
-func (r *Reader) CopyTo(out io.Writer) bool {
-	for r.Left > 0 {
-		block := r.Next()
-		if block == nil {
-			return false
-		}
-		_, _ = out.Write(block)
-	}
-	return true
-}
-
-// Sound checks all that the storage holds of a record. One of a newer format counts as sound.
-func (c *Codec) Sound(record *Record) bool {
-	var r Reader
-	if fault := c.Read(&r, record); fault != "" || record.Form == Text {
-		return fault != kverr.Damaged
-	}
-	return r.CopyTo(Nowhere{})
 }
 
 // Bytes returns a copy of all of an item.

@@ -6,7 +6,7 @@
 //	Text    ASCII header, then the string itself       text.go    the quickest
 //	Binary  ASCII header, then seven bits to a unit    binary.go  the quickest for bytes
 //	Packed  frames at sixteen bits a unit, compressed  packed.go  the smallest
-//	File    ASCII header that names the value's files  text.go
+//	File    ASCII header that names the value's files  text.go    only read, for the migration
 //
 // Every header has a checksum of its own that is salted with the storage key, and
 // holds the checksum of the value. docs/format.md has the bytes.
@@ -63,8 +63,6 @@ type Record struct {
 	Header
 	// Fault is kverr.Damaged or kverr.NewerFormat, and then the Header is zero. It is empty otherwise.
 	Fault kverr.Code
-	// Fingerprint is the header's checksum, which changes with anything in the record.
-	Fingerprint uint32
 
 	valueAt int // in units
 }
@@ -101,7 +99,7 @@ func (c *Codec) Open(r *Record, storageKey []byte, item *Item) {
 	r.StorageKey, r.Item, r.Fault = storageKey, item, ""
 	switch {
 	case !item.Exists():
-		r.Header, r.Fingerprint = Header{}, 0
+		r.Header = Header{}
 	case item.View == ViewText && c.readTextHeader(r):
 	case item.View == ViewPacked && c.readPackedHeader(r):
 	default:

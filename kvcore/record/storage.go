@@ -107,6 +107,11 @@ func (k *Keys) At(i int) []byte {
 // Joined returns the keys with NUL between them.
 func (k *Keys) Joined() []byte { return k.text }
 
+// Clone returns a copy that shares nothing.
+func (k *Keys) Clone() *Keys {
+	return &Keys{k.AsGiven, append([]byte{}, k.text...), append([]int{}, k.ends...)}
+}
+
 // Reset empties the batch.
 func (k *Keys) Reset() { k.text, k.ends, k.AsGiven = k.text[:0], k.ends[:0], false }
 

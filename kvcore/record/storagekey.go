@@ -15,6 +15,8 @@ const (
 	// No KV key has a name with these escapes in it.
 	NoName      = "\x01\x03"
 	HiddenNames = "\x01\x04"
+	// AfterHiddenNames is the least name that is above every hidden one.
+	AfterHiddenNames = "\x01\x05"
 )
 
 // NoteKey returns the storage key of an item that belongs to a namespace, and is no record.

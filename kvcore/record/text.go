@@ -19,9 +19,6 @@ const (
 	textVersion = '2'
 
 	lengthAt, versionAt, formAt, sumAt, sizeAt = 6, 8, 9, 10, 16
-
-	// MinHeaderUnits is the length of a header with no expiration or metadata, give or take two.
-	MinHeaderUnits = 21
 )
 
 // appendTextHeader writes a header at the start of buffer.
@@ -85,7 +82,7 @@ func (c *Codec) readTextHeader(r *Record) bool {
 		return false
 	}
 	p = p[:lengthOf(p)]
-	if r.Fingerprint = Checksum(p[lengthAt:]) ^ Checksum(r.StorageKey); sumOf(p) != uint64(r.Fingerprint) {
+	if sumOf(p) != uint64(Checksum(p[lengthAt:])^Checksum(r.StorageKey)) {
 		return false
 	}
 	if p[versionAt] > textVersion {

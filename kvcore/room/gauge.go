@@ -33,11 +33,11 @@ func (g *Gauge) CostOf(r *record.Record) int {
 	return g.Cost(r.StorageKey, r.Item.Units, r.Wide())
 }
 
-// Used returns the estimate, ahead of a write of size bytes. Unless exact is
-// set, it only needs to be right while the storage is lightly used.
-func (g *Gauge) Used(size int, exact bool) (int, error) {
+// Used returns the estimate, ahead of a write of size bytes. It only
+// needs to be right while the storage is lightly used.
+func (g *Gauge) Used(size int) (int, error) {
 	g.credit += 1 + size>>12
-	fresh := g.known && g.credit < 8*g.keys+64 && (g.exact || !exact && g.used >= light)
+	fresh := g.known && g.credit < 8*g.keys+64 && (g.exact || g.used >= light)
 	if fresh && g.used+size <= light {
 		return g.used, nil
 	}
@@ -46,10 +46,7 @@ func (g *Gauge) Used(size int, exact bool) (int, error) {
 	if err != nil || fresh && keys >= g.keys-g.keys/8 {
 		return g.used, err
 	}
-	enough := 2 * light
-	if exact {
-		enough = 100 * Quota
-	}
+	const enough = 2 * light
 	used, err := g.storage.Measure(g.wide, enough)
 	*g = Gauge{g.storage, g.wide, used, keys, err == nil, used < enough, 0}
 	return used, err

@@ -27,12 +27,11 @@ type results struct {
 	engine                             string
 	speed, halfFull, listing, capacity []row
 	yardsticks                         []row // each has a "kvwasm" and a "yardstick"
-	keyCapacity                        int
+	scale                              []row // on the web build, and on the native rig
 
 	// These are measured in Chromium alone.
-	start      row
-	memory     struct{ Early, Late, Large float64 }
-	backupCost float64
+	start  row
+	memory struct{ Early, Late, Large float64 }
 }
 
 // A run is one engine's measuring of the rows that are wanted.
@@ -72,13 +71,6 @@ func (r run) measure() *results {
 	if r.whole() {
 		got.capacity = capacity(r.B, page)
 	}
-	if r.wanted.MatchString("keys that fit") {
-		got.keyCapacity = harness.Call[int](r, page, "bench/room.js", "keyCapacity")
-		fmt.Println("keys that fit:", got.keyCapacity)
-	}
-	if r.whole() && chromium {
-		got.backupCost = harness.Call[float64](r, page, "bench/room.js", "backupCost")
-	}
 	page.Kill(r)
 
 	if r.wanted.MatchString("native rig: put of 5 MB, get of 5 MB, longest task") {
@@ -86,6 +78,11 @@ func (r run) measure() *results {
 		page = r.engine.Open(r, harness.ServePackage(r).Phone(r, platform, harness.PhoneOptions{}).URL)
 		got.yardsticks = append(got.yardsticks, r.rows(page, "native rig: ", "bench/files.js")...)
 		page.Kill(r)
+	}
+	for _, platform := range []string{"web", "android"} {
+		if chromium && r.wanted.MatchString("scale: "+platform) {
+			got.scale = append(got.scale, printed(scale(r.B, platform)))
+		}
 	}
 	if r.wanted.MatchString("host") {
 		got.yardsticks = append(got.yardsticks, hostRows(r.B, r.engine)...)

@@ -122,7 +122,7 @@ func publish(b *testing.B, all []*results) {
 		"everyday":         everydayTable(all),
 		"targets":          targetTable(chromium, webkit),
 		"capacity":         capacityTable(all),
-		"keys":             fmt.Sprintf("`CapacitorKV` holds about %d,000 keys in Chromium and %d,000 in WebKit, whatever the size of their values.\n", chromium.keyCapacity/1000, webkit.keyCapacity/1000),
+		"scale":            scaleTable(chromium.scale),
 		"chromium":         speedTable(chromium.speed, storeNames),
 		"webkit":           speedTable(webkit.speed, storeNames),
 		"chromiumHalfFull": speedTable(chromium.halfFull, storeNames[:3]),

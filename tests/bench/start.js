@@ -4,15 +4,18 @@ import "@capacitor/filesystem"; // An app has it in its bundle.
 import { CapacitorKV } from "kvwasm/native";
 import { random } from "../support/data.js";
 import { open } from "../support/store.js";
+import { untilAtRest } from "./scale.js";
 
 const openWithFiles = () => new CapacitorKV("test").open();
 
-/** Stores small keys, and then so many values of a size. With any of those, it makes a backup too. */
+/** Stores small keys, and then so many values of a size. With any of those, it uses CapacitorKV. */
 export async function seed(count, values, bytes) {
   const kv = await (values ? openWithFiles() : open());
   await kv.import(Array.from({ length: count }, (_, i) => ({ key: `key:${i}`, value: `value ${i}` })));
   const value = random(1).bytes(bytes);
   for (let i = 0; i < values; i++) await kv.api.put(`photo:${i}`, value);
+  await kv.flush?.();
+  if (values) await untilAtRest();
   await kv.dispose();
 }
 

@@ -27,7 +27,7 @@ func coldStart(b *testing.B) row {
 		{name: "yardstick", function: "emptyGo", platform: "web", seed: []any{1, 0, 0}},
 		{name: "one key", function: "localStorageKV", platform: "web", seed: []any{1, 0, 0}},
 		{name: "many keys", function: "localStorageKV", platform: "android", seed: []any{50_000, 0, 0}},
-		{name: "many keys, backed up", function: "capacitorKV", platform: "android", seed: []any{50_000, 1, 8}},
+		{name: "many keys in files", function: "capacitorKV", platform: "android", seed: []any{50_000, 1, 8}},
 		{name: "small values", function: "capacitorKV", platform: "android", seed: []any{1, 250, 8}},
 		{name: "a gigabyte", function: "capacitorKV", platform: "android", seed: []any{1, 250, 4e6}},
 	}

@@ -50,7 +50,7 @@ func targetTable(c, webkit *results) string {
 	t.yardstick("clear of 10,000 pairs, against `removeItem`", c, "clear", 1.5)
 	t.yardstick("export of 10,000 pairs, against list and get", c, "export", 1)
 
-	t.yardstick("A small put in `CapacitorKV`, against `LocalStorageKV`", c, "small put", 1.2)
+	t.yardstick("A small put in `CapacitorKV`, against `LocalStorageKV`", c, "small put", 1)
 	t.yardstick("… and a small get", c, "small get", 1.2)
 	for _, r := range []*results{c, webkit} {
 		for _, platform := range []string{"web build", "native rig"} {
@@ -61,10 +61,9 @@ func targetTable(c, webkit *results) string {
 			t.add("… the longest task while it is streamed in and out", digits(ms)+" ms", "≤ 50 ms", ms <= 50)
 		}
 	}
-	t.add("Written to the backup for one small put", fmt.Sprintf("%.0f KB", c.backupCost/1000), "tens of KB", c.backupCost < 100_000)
 
 	t.atMost("Cold open and first get, against an empty Go program", c.start, "one key", "yardstick", 1.25)
-	t.atMost("… `CapacitorKV` against `LocalStorageKV`, with 50,000 keys", c.start, "many keys, backed up", "many keys", 1.5)
+	t.atMost("… `CapacitorKV` against `LocalStorageKV`, with 50,000 keys", c.start, "many keys in files", "many keys", 1.5)
 	t.atMost("… `CapacitorKV` with 1 GB, against the same keys with small values", c.start, "a gigabyte", "small values", 1)
 	t.add("Wasm memory after 100,000 and 1,000,000 calls", fmt.Sprintf("%.1f and %.1f MiB", c.memory.Early, c.memory.Late), "level, ≤ 16 MiB", c.memory.Late <= min(16, c.memory.Early+1))
 	t.add("… after a 25 MiB value stored, and one refused", fmt.Sprintf("%.1f MiB", c.memory.Large), "< 32 MiB", c.memory.Large < 32)

@@ -62,9 +62,9 @@ const rows = {
 /** CapacitorKV against LocalStorageKV. */
 async function smallCalls(call) {
   let handle;
-  // The backup's listener is part of the cost, so it is open for its own samples only.
+  // Each sample starts on an opening of its own, with nothing left to flush.
   const contenders = {
-    kvwasm: () => openFeature(new CapacitorKV("backed up")),
+    kvwasm: () => openFeature(new CapacitorKV("in files")),
     yardstick: () => ({ ...kvwasm, dispose: nothing }),
   };
   localStorage.clear();

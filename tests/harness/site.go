@@ -62,6 +62,7 @@ func ServePackage(t testing.TB) *Site {
 		fmt.Fprint(w, page)
 	})
 	site.Handle("/dist/", http.FileServer(http.Dir(Path())))
+	site.Handle("/tests/testdata/", http.FileServer(http.Dir(Path())))
 	site.HandleFunc("/tests/", serveModule)
 	return site
 }

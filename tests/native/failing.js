@@ -2,26 +2,29 @@
 import { expect } from "chai";
 import { CapacitorKV } from "kvwasm/native";
 import { random } from "../support/data.js";
-import { backupFiles, fillDisk, interceptFiles, readFile, writeFile } from "../support/files.js";
-import { fillOrigin, names, open, rejection, storageKey } from "../support/store.js";
+import { fillDisk, interceptFiles, readFile, removeFiles, writeFile } from "../support/files.js";
+import { fillOrigin, names, open, rejection, snapshot } from "../support/store.js";
 import {
   afterAWipe,
   capture,
   codes,
   current,
   eachFileFault,
+  failFiles,
   failure,
   files,
-  leaveRoom,
-  mentions,
-  openBackedUp,
+  holdFiles,
+  inFastTime,
+  openNative,
   pairs,
   paths,
   rewind,
+  settle,
+  textOf,
   untilFiles,
   using,
   valuesOf,
-  withNoBackup,
+  withNoFiles,
 } from "./support.js";
 
 const BEFORE = "a=2 b=1 c=1";
@@ -40,43 +43,35 @@ const change = (kv) => Promise.all([kv.api.put("a", "new"), kv.api.delete("b"), 
 const many = (count, value) =>
   Array.from({ length: count }, (_, i) => ({ key: `key:${i}`, value: value(i) }));
 
-/** 1,000 keys in one backup, and one more in the next. */
-async function twoBackups() {
-  await using(async (kv) => {
-    await kv.import(many(1000, (i) => `value ${i}`)).then(kv.flush);
-    await kv.api.put("one more", "v");
-  });
-  localStorage.clear();
-}
-
-async function flipABit(path) {
-  const content = atob(await readFile(path));
-  const at = content.length >> 1;
-  await writeFile(
-    path,
-    btoa(content.slice(0, at) + String.fromCharCode(content.charCodeAt(at) ^ 4) + content.slice(at + 1)),
-  );
+/** Changes one bit of the table that has some text. */
+async function flipABit(text) {
+  for (const path of await paths(".table")) {
+    const content = await textOf(await readFile(path));
+    const flipped = String.fromCharCode(text.charCodeAt(0) ^ 4) + text.slice(1);
+    if (content.includes(text)) return writeFile(path, btoa(content.replace(text, flipped)));
+  }
+  expect.fail(`no table has ${text}`);
 }
 
 /** Opens, and gives the number of keys and the codes of what was reported. */
 async function survivors() {
-  const kv = await openBackedUp();
+  const kv = await openNative();
   const { length } = await kv.export();
   await kv.dispose();
   return [length, codes(kv)];
 }
 
-export default withNoBackup({
-  async "a backup that fails at any call is reported, leaves a whole state, and is made good"() {
+export default withNoFiles({
+  async "a flush that fails at any call is reported, leaves a whole state, and is made good"() {
     const seen = new Set();
     await eachFileFault(await stock(), async (breakFiles) => {
-      const kv = await openBackedUp();
-      await kv.flush();
+      const kv = await openNative();
       await change(kv);
       const error = await failure(kv.flush().finally(breakFiles()));
-      const stopped = await capture();
-      expect(kv.errors).to.eql(error ? [error] : []);
+      await kv.api.get("a"); // Reports have now been delivered.
       if (error) expect(`${error.code} ${error.message}`).to.match(/ERR_BACKUP_FAILED .*disk failure/);
+      if (error) expect(codes(kv)).to.eql(["ERR_BACKUP_FAILED"]);
+      const stopped = await capture();
 
       await kv.dispose();
       expect(await afterAWipe()).to.equal(AFTER);
@@ -90,36 +85,63 @@ export default withNoBackup({
     expect(seen.size).to.equal(2);
   },
 
-  async "a restore that fails at any call opens all the same, answers nothing, and is tried again"() {
+  async "an opening that fails at any call succeeds all the same, answers nothing wrong, and is tried again"() {
     const { files } = await stock();
     await eachFileFault({ storage: [], files }, async (breakFiles) => {
       const mend = breakFiles();
-      const kv = await openBackedUp();
+      const kv = await openNative();
       const outcome = await valuesOf(kv).catch(({ code }) => code);
       mend();
-      expect(outcome).to.be.oneOf([BEFORE, "ERR_RESTORE_FAILED"]);
+      expect(outcome).to.be.oneOf([BEFORE, "ERR_RESTORE_FAILED", "ERR_FILE_READ"]);
       expect(await valuesOf(kv)).to.equal(BEFORE);
       await kv.dispose();
     });
   },
 
-  async "files that cannot be read do not keep a whole storage from opening"() {
-    await stock();
-    let calls = 0;
-    const mend = interceptFiles(() => calls++ && Promise.reject(new Error("disk failure")));
-    const kv = await openBackedUp();
+  async "while the files fail, writes work and the reads that need a file reject"() {
+    await stock().then(settle);
+    const kv = await openNative();
+    const mend = failFiles();
     await change(kv);
-    expect(await valuesOf(kv)).to.equal(AFTER);
+    expect([await kv.api.get("a"), await kv.api.get("b")]).to.eql(["new", null]);
+    const error = await rejection(kv.api.get("c"), /disk failure/);
+    expect([error.code, error.cause.message]).to.eql(["ERR_FILE_READ", "disk failure"]);
     await rejection(kv.flush(), /disk failure/);
-    expect(calls).to.be.below(30);
     mend();
+    expect(await valuesOf(kv)).to.equal(AFTER);
     await kv.dispose();
     expect([codes(kv), await afterAWipe()]).to.eql([["ERR_BACKUP_FAILED"], AFTER]);
   },
 
-  async "a full disk at first launch is reported, and the backup follows unasked when there is room"() {
+  async "an import that fails on a file keeps the error's code"() {
+    await stock();
+    const kv = await openNative();
+    const mend = failFiles((method) => method === "writeFile");
+    const error = await rejection(kv.import(pairs({ a: "new" })).finally(mend), /disk failure/);
+    expect([error.code, await valuesOf(kv)]).to.eql(["ERR_FILE_WRITE", BEFORE]);
+    await kv.dispose();
+  },
+
+  async "a write that hangs holds up no call on another key"() {
+    await stock().then(settle);
+    await using(async (kv) => {
+      const { held, release } = holdFiles((method) => method === "writeFile");
+      const stuck = [
+        kv.api.put("large", new Uint8Array(1 << 20)),
+        kv.import(pairs({ imported: "v" })),
+        kv.flush(),
+      ];
+      await held;
+      await kv.api.put("a", "new");
+      expect([await kv.api.get("a"), await kv.api.get("c")]).to.eql(["new", "1"]);
+      release();
+      await Promise.all(stuck);
+    });
+  },
+
+  async "a full disk at first launch is reported, and the files follow unasked when there is room"() {
     const mend = fillDisk();
-    const kv = await openBackedUp();
+    const kv = await openNative();
     await kv.api.put("k", "v");
     expect(await kv.api.get("k")).to.equal("v");
     expect(await rejection(kv.flush())).to.include({ code: "ERR_BACKUP_FAILED" });
@@ -131,9 +153,9 @@ export default withNoBackup({
 
   async "clearing needs no free space"() {
     await stock();
-    const kv = await openBackedUp();
+    const kv = await openNative();
     await kv.clear().finally(fillDisk());
-    expect(await files()).to.eql([]);
+    expect((await files()).filter(([, data]) => data !== "")).to.eql([]);
     localStorage.clear();
     expect(await valuesOf(kv)).to.equal("");
     await kv.dispose();
@@ -148,7 +170,7 @@ export default withNoBackup({
       const mend = interceptFiles(
         (method) => method === "readdir" && left-- > 0 && { answer: { files: [] } },
       );
-      const kv = await openBackedUp();
+      const kv = await openNative();
       expect(await valuesOf(kv).catch(({ code }) => code)).to.equal(lies > 2 ? "ERR_RESTORE_FAILED" : BEFORE);
       mend();
       await kv.dispose();
@@ -162,7 +184,7 @@ export default withNoBackup({
     localStorage.clear();
     const mendDisk = fillDisk();
     const mendLists = interceptFiles((method) => method === "readdir" && { answer: { files: [] } });
-    const kv = await openBackedUp();
+    const kv = await openNative();
     const outcome = await valuesOf(kv).catch(({ code }) => code);
     mendDisk();
     mendLists();
@@ -170,156 +192,121 @@ export default withNoBackup({
     await kv.dispose();
   },
 
-  async "files that do not answer do not keep a whole storage from opening"() {
+  async "a restart of Go rejects the calls under way, loses no write, and undoes no clear"() {
     await stock();
-    const { setTimeout } = window;
-    window.setTimeout = (run, ms) => setTimeout(run, ms === 3000 ? 50 : ms);
-    const mend = interceptFiles(() => new Promise(() => {}));
-    const kv = await openBackedUp().finally(() => mend() ?? Object.assign(window, { setTimeout }));
-    expect([await valuesOf(kv), codes(kv)]).to.eql([BEFORE, ["ERR_BACKUP_FAILED"]]);
-    await kv.dispose();
-  },
-
-  async "a restart of Go holds up no namespace, and undoes no clear"() {
-    await stock();
-    const others = await Promise.all(["x", "y", "z"].map((name) => new CapacitorKV(name).open()));
-    const kv = await openBackedUp();
-    localStorage.removeItem("kvwasm1::test:");
-    for (const key of ["a", "b", "c"]) localStorage.removeItem(storageKey(key));
-    await rejection(kv.clear().finally(interceptFiles(() => Promise.reject(new Error("disk failure")))));
+    const others = await Promise.all(["x", "y"].map((name) => new CapacitorKV(name).open()));
+    const kv = await openNative();
+    await rejection(kv.clear().finally(failFiles()));
+    await others[1].api.put("unflushed", "v");
+    const { held, release } = holdFiles((_, path) => path.endsWith(".part"));
+    const waiting = failure(others[1].api.put("large", new Uint8Array(200_000)));
+    await held;
 
     const { now } = Date;
     Date.now = () => expect.fail("no clock");
     const doomed = others[0].api.put("k", "v", { expirationTtl: 60 });
     Date.now = now;
-    expect(
-      await Promise.all([
-        rejection(doomed, /Go runtime stopped/).then(() => null),
-        ...others.map(({ api }) => api.get("k")),
-      ]),
-    ).to.eql([null, null, null, null]);
-    localStorage.clear();
-    expect(await valuesOf(kv)).to.equal("");
+    await rejection(doomed, /Go runtime stopped/);
+    expect((await waiting).message).to.match(/Go runtime stopped/);
+    release();
+    expect(await Promise.all([kv, ...others].map(valuesOf))).to.eql(["", "", "unflushed=v"]);
     await Promise.all([kv, ...others].map((handle) => handle.dispose()));
     expect(await afterAWipe()).to.equal("");
   },
 
-  async "a restore that is cut short after any write is finished by the next"() {
-    const { files } = await stock();
-    const steps = [];
-    const { setItem } = Storage.prototype;
-    Storage.prototype.setItem = function (...item) {
-      steps.push(item);
-      setItem.apply(this, item);
-    };
-    await afterAWipe().finally(() => Object.assign(Storage.prototype, { setItem }));
-    expect(steps.map(([key]) => key === "kvwasm1::test:")).to.eql([true, false, false, false, true]);
-    for (let done = 0; done <= steps.length; done++) {
-      await rewind({ storage: steps.slice(0, done), files });
-      expect([await current(), await afterAWipe()]).to.eql([BEFORE, BEFORE]);
-    }
-  },
-
-  async "a newest file that is empty gives the backup before"() {
-    await twoBackups();
-    const start = await capture();
-    const newest = (await paths("")).filter((path) => /(\/|shards\/\d+-)2-\d+\.\w+$/.test(path));
-    expect(newest).to.have.length(2);
-    for (const path of newest) {
-      await rewind(start);
-      await writeFile(path, "");
-      expect(await survivors()).to.eql([1000, ["ERR_BACKUP_DAMAGED"]]);
-    }
-  },
-
-  async "a flipped bit costs one entry, which is reported"() {
-    await twoBackups();
-    await using(() => {});
-    localStorage.clear();
-    await flipABit((await backupFiles()).sort((a, b) => b.size - a.size)[0].path);
-    expect(await survivors()).to.eql([1000, ["ERR_BACKUP_DAMAGED"]]);
-    expect(await survivors()).to.eql([1000, []]);
-  },
-
-  async "a damaged file is made again from the storage, and takes no deleted text with it"() {
+  async "many quick flushes and a power cut that empties their files leave the settled state"() {
+    await using((kv) => kv.import(many(51, (i) => `value ${i}`))).then(settle);
+    const settled = await paths("");
     await using(async (kv) => {
-      await kv.import(pairs({ a: "the secret", b: "1".repeat(100) })).then(kv.flush);
-      await kv.api.delete("a");
+      for (let i = 0; i < 12; i++) await kv.api.put(`later:${i}`, "v").then(kv.flush);
     });
-    for (const path of await paths("")) await flipABit(path);
-    expect(await survivors()).to.eql([1, ["ERR_BACKUP_DAMAGED"]]);
-    expect([await mentions("secret"), await afterAWipe()]).to.eql([false, `b=${"1".repeat(100)}`]);
+    for (const path of await paths("")) if (!settled.includes(path)) await writeFile(path, "");
+    const stopped = await capture();
+    expect(await survivors()).to.eql([63, ["ERR_BACKUP_DAMAGED"]]);
+    await rewind({ storage: [], files: stopped.files });
+    expect(await survivors()).to.eql([51, ["ERR_BACKUP_DAMAGED"]]);
+    expect(await survivors()).to.eql([51, []]);
   },
 
-  async "a damaged record is repaired from the backup, whether or not it is read"() {
-    const start = await stock();
-    for (const read of [true, false]) {
-      await rewind(start);
-      localStorage.setItem(storageKey("b"), `${localStorage.getItem(storageKey("b"))}!`);
-      const kv = await openBackedUp();
-      if (read) expect(await kv.api.get("b")).to.equal("1");
-      await kv.dispose();
-      expect([codes(kv), await valuesOf(await open()), await afterAWipe()]).to.eql([
-        ["ERR_RECORD_REPAIRED"],
-        BEFORE,
-        BEFORE,
-      ]);
+  async "files that are deleted or replaced by older ones are reported, between launches and under the app"() {
+    const older = (await stock()).files;
+    for (const running of [false, true]) {
+      for (const files of [[], older]) {
+        await using((kv) =>
+          kv.api
+            .put("a", "newer")
+            .then(kv.flush)
+            .then(() => kv.api.put("b", "newer")),
+        ).then(settle);
+        let kv = running && (await openNative());
+        await removeFiles();
+        for (const file of files) await writeFile(...file);
+        kv ||= await openNative();
+        await kv.flush();
+        expect(await valuesOf(kv)).to.equal(files.length > 0 ? BEFORE : "");
+        expect(kv.errors.map(({ code, message }) => `${code} ${message}`).join()).to.match(
+          /^ERR_BACKUP_DAMAGED .* went back to/,
+        );
+        await kv.dispose();
+      }
     }
   },
 
-  async "a put that the quota refuses leaves the marker"() {
-    await using(async (kv) => {
-      await kv.api.put("k", "v").then(kv.flush);
-      const marker = localStorage.getItem("kvwasm1::test:");
-      fillOrigin();
-      expect(await rejection(kv.api.put("more", "v"))).to.include({ name: "QuotaExceededError" });
-      expect([localStorage.getItem("kvwasm1::test:"), await valuesOf(kv)]).to.eql([marker, "k=v"]);
-    });
+  async "a flipped bit costs one key, which is reported, and all else is exported"() {
+    await using((kv) => kv.import(many(1000, (i) => `<value ${i}>`)));
+    await flipABit("<value 500>");
+    const kv = await openNative();
+    expect(await kv.export()).to.have.length(999);
+    expect(await Array.fromAsync(kv.entries({ prefix: "key:50" }))).to.have.length(10);
+    expect(await rejection(kv.api.get("key:500"))).to.include({ code: "ERR_DAMAGED", key: "key:500" });
+    expect(kv.errors.at(-1)).to.include({ code: "ERR_DAMAGED", key: "key:500" });
+    await kv.api.put("key:500", "again").then(kv.dispose);
+    expect((await survivors())[0]).to.equal(1000);
   },
 
-  async "a backup that no longer fits is restored into files"() {
-    const r = random(1);
-    const plain = await open();
-    const entries = many(100, () => r.hex(30_000));
-    await plain.import(entries);
-    await using(() => {});
-    for (const room of [1_000_000, 30_000]) {
+  async "puts work in a storage that other code or another namespace has filled"() {
+    const value = random(2).bytes(100_000);
+    for (const fill of [
+      fillOrigin,
+      async () => {
+        const { api } = await open("other");
+        for (let size = value.length, count = 0; size > 0; ) {
+          if (await failure(api.put(`k${count++}`, value.subarray(0, size)))) size >>= 1;
+        }
+      },
+    ]) {
       localStorage.clear();
-      leaveRoom(room);
-      const found = await using((kv) => kv.export());
-      expect(new Map(found.map(Object.values))).to.eql(new Map(entries.map(Object.values)));
+      await removeFiles();
+      await fill();
+      const before = snapshot();
+      await using(async (kv) => {
+        await Promise.all(many(200, String).map(({ key, value }) => kv.api.put(key, value)));
+        await kv.api.put("large", value);
+        await kv.api.delete("key:7");
+      });
+      expect(await using((kv) => names(kv.api))).to.have.length(200);
+      expect(before.every(([key, item]) => localStorage.getItem(key) === item)).to.equal(true);
     }
   },
 
-  async "a storage that was full is restored, though other code has written since the wipe"() {
-    const { api } = await open();
+  async "a namespace that had filled the storage is adopted, and gives that room back"() {
+    const plain = await open();
     const value = random(2).bytes(100_000);
     let count = 0;
     for (let size = value.length; size > 0; ) {
-      if (await failure(api.put(`k${count}`, value.subarray(0, size)))) size >>= 1;
+      if (await failure(plain.api.put(`k${count}`, value.subarray(0, size)))) size >>= 1;
       else count++;
     }
-    await using(() => {});
+    await inFastTime(() =>
+      using(async (kv) => {
+        await kv.api.put("new", "v");
+        await untilFiles(async () => localStorage.length === 1);
+      }),
+    );
     localStorage.clear();
-    localStorage.setItem("other", "x".repeat(200));
     await using(async (kv) => {
-      expect(await names(kv.api)).to.have.length(count);
+      expect(await names(kv.api)).to.have.length(count + 1);
       expect(new Uint8Array(await kv.api.get("k0", "arrayBuffer"))).to.eql(value);
-      expect((await kv.export()).length).to.equal(count);
     });
-  },
-
-  async "with no room even for the keys it opens, says so, and restores when there is"() {
-    await stock();
-    localStorage.clear();
-    const foreign = fillOrigin();
-    const kv = await openBackedUp();
-    expect([codes(kv), (await rejection(kv.api.get("a"), /Nothing is lost/)).code]).to.eql([
-      ["ERR_STORAGE_FULL"],
-      "ERR_STORAGE_FULL",
-    ]);
-    localStorage.removeItem(foreign[0]);
-    expect(await valuesOf(kv)).to.equal(BEFORE);
-    await kv.dispose();
   },
 });

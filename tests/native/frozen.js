@@ -6,13 +6,15 @@ import { digest, utf8 } from "../support/data.js";
 import { open, rejection, snapshot, withClock } from "../support/store.js";
 import format1 from "../testdata/format-1.json";
 import format2 from "../testdata/format-2.json";
-import { capture, eachFileFault, failure, paths, rewind, withNoBackup } from "./support.js";
+import { capture, eachFileFault, failure, rewind, withNoFiles } from "./support.js";
 
 /** Four hex digits to a code unit. */
 const unhex = (hex) => hex.replace(/..../g, (unit) => String.fromCharCode(Number.parseInt(unit, 16)));
 const itemsOf = (items) => items.map(([key, hex]) => [key, unhex(hex)]);
 
-async function expectWhole(kv, { entries }) {
+async function expectWhole(kv, { entries, hidden = [] }) {
+  for (const [name, text] of hidden)
+    expect(await kv.api[Symbol.for("kvwasm.hidden")].get(name)).to.equal(text);
   expect((await kv.export()).map((entry) => ({ ...entry, value: digest(utf8(entry.value)) }))).to.eql(
     entries,
   );
@@ -27,21 +29,30 @@ async function openBackup({ namespace }, onError) {
   return { ...kv, dispose: () => kv.dispose().then(() => expect(errors).to.eql([])) };
 }
 
+const fromGzip = async (name) =>
+  new Response(
+    (await fetch(`/tests/testdata/${name}.json.gz`)).body.pipeThrough(new DecompressionStream("gzip")),
+  ).json();
+
 const withAndWithoutStorage = (fixture) =>
   [itemsOf(fixture.storage), []].map((storage) => ({ storage, files: fixture.files }));
 
-const opensWhole = (fixture) => () =>
+const opensWhole = (given) => () =>
   withClock(async () => {
-    for (const start of withAndWithoutStorage(fixture)) {
+    const fixture = typeof given === "string" ? await fromGzip(given) : given;
+    for (const start of withAndWithoutStorage(fixture).slice(0, fixture.files.length > 0 ? 2 : 1)) {
+      const wanted = {
+        ...fixture,
+        entries: (start.storage.length === 0 && fixture.entriesAfterAWipe) || fixture.entries,
+      };
       await rewind(start);
-      await expectWhole(await openBackup(fixture), fixture);
+      await expectWhole(await openBackup(fixture), wanted);
       localStorage.clear();
-      await expectWhole(await openBackup(fixture), fixture);
-      expect([...(await paths(".base")), ...(await paths(".delta"))]).to.eql([]);
+      await expectWhole(await openBackup(fixture), wanted);
     }
   });
 
-export default withNoBackup({
+export default withNoFiles({
   "records of format 1 open": () =>
     withClock(async () => {
       await rewind({ storage: itemsOf(format1.storage), files: [] });
@@ -50,6 +61,10 @@ export default withNoBackup({
 
   "format 1 opens, with its storage and without": opensWhole(format1),
   "format 2 opens, with its storage and without": opensWhole(format2),
+  "so do its shards, large values and cookies": opensWhole("backup-2"),
+  "so does a storage that is ahead of its backup": opensWhole("unflushed-2"),
+  "so does one that is behind": opensWhole("stale-2"),
+  "so does a namespace of LocalStorageKV": opensWhole("local-2"),
 
   "a marker of format 1 is understood": () =>
     withClock(async () => {

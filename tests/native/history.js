@@ -1,18 +1,18 @@
-// Random writes, wipes, kills, failing file calls, damage and a crowded quota. Every read is checked against a map.
+// Random writes, wipes, kills, failing file calls and a crowded quota. Every read is checked against a map.
 import { expect } from "chai";
 import { random } from "../support/data.js";
-import { interceptFiles, removeBackups } from "../support/files.js";
-import { snapshot, storageKey } from "../support/store.js";
-import { capture, leaveRoom, openBackedUp, rewind, using } from "./support.js";
+import { interceptFiles, removeFiles } from "../support/files.js";
+import { fillOrigin, snapshot } from "../support/store.js";
+import { capture, openNative, rewind, using } from "./support.js";
 
 const contents = async (kv) => new Map((await kv.export()).map(({ key, value }) => [key, value]));
 
 export async function history(seed) {
   localStorage.clear();
-  await removeBackups();
+  await removeFiles();
   const r = random(seed);
   const model = new Map();
-  const handles = [await openBackedUp()];
+  const handles = [await openNative()];
   const disposeAll = () => Promise.all(handles.splice(0).map((kv) => kv.dispose()));
   /** The storage as it has been lately. A kill may go back to any of these. */
   let pasts = [];
@@ -44,30 +44,24 @@ export async function history(seed) {
     (kv, key) => kv.api.delete(key).then(() => model.delete(key)),
     (kv) => withFault(kv.flush),
     () => localStorage.clear(),
-    () => localStorage.clear() ?? leaveRoom(5000),
-    async function damage(kv, key) {
-      await get(kv, key);
-      if (model.has(key))
-        localStorage.setItem(storageKey(key), localStorage.getItem(storageKey(key)).slice(1));
-      await get(kv, key);
-    },
+    () => localStorage.clear() ?? fillOrigin(),
     (kv, key) => {
       const prefix = r.pick(["", key[0], key]);
       for (const name of model.keys()) if (name.startsWith(prefix)) model.delete(name);
-      // One with a prefix has to restore first, and does nothing if that fails.
-      return get(kv, "none").then(() => withFault(() => kv.clear({ prefix })));
+      // One with no prefix holds even if the files fail.
+      return prefix ? kv.clear({ prefix }) : withFault(kv.clear);
     },
     async function reopen() {
       if (r.chance(70)) await disposeAll();
-      handles.push(await withFault(openBackedUp));
+      handles.push(await withFault(openNative));
     },
     async function killAfterAFlush(kv) {
       await kv.api.put("last", model.set("last", r.hex(4)).get("last")).then(kv.flush);
-      const { files } = await capture();
       await disposeAll();
+      const { files } = await capture();
       await rewind({ storage: r.pick([...pasts, snapshot()]), files });
       pasts = [];
-      handles.push(await openBackedUp());
+      handles.push(await openNative());
     },
   ];
 

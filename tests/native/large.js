@@ -1,18 +1,21 @@
-// Values that are kept in files.
+// Large values, which have files of their own.
 import { expect } from "chai";
 import { digest, drain, random, streamOf, utf8 } from "../support/data.js";
-import { backupFiles, fillDisk, interceptFiles, writeFile } from "../support/files.js";
-import { fillOrigin, names, open, rejection, sleep, withClock } from "../support/store.js";
+import { fillDisk, interceptFiles, writeFile } from "../support/files.js";
+import { rejection, sleep, withClock } from "../support/store.js";
 import {
   capture,
   eachFileFault,
   failure,
+  holdFiles,
+  inFastTime,
   mentions,
-  openBackedUp,
+  openNative,
   paths,
   rewind,
+  untilFiles,
   using,
-  withNoBackup,
+  withNoFiles,
 } from "./support.js";
 
 const PART = 15 * 48 * 1024;
@@ -23,11 +26,11 @@ const read = async ({ api }, key) => {
   return value && digest(new Uint8Array(value));
 };
 
-/** The files of values, once an opening has had the chance to collect them. */
-const partsLeft = () => using(() => {}).then(async () => (await paths(".part")).length);
+/** Waits until so many files of values are left, with the namespace open. */
+const untilParts = (count) => untilFiles(async () => (await paths(".part")).length === count);
 
-export default withNoBackup({
-  "a value in files reads in every way, and a list reads no file": () =>
+export default withNoFiles({
+  "a value in files reads in every way, and a list reads none of it": () =>
     withClock((clock) =>
       using(async (kv) => {
         const json = JSON.stringify("é🔑".repeat(PART / 5));
@@ -67,15 +70,12 @@ export default withNoBackup({
           true,
         );
 
-        const stop = interceptFiles((method) => expect(method).to.not.equal("readFile"));
+        const stop = interceptFiles((_, { path }) => expect(path).to.not.match(/\.part$/));
         expect((await kv.api.list({ prefix: "j" }).finally(stop)).keys).to.eql([
           { name: "json", expiration: clock.ms / 1000 + 60, metadata: { é: 1 } },
         ]);
         clock.advance(60);
         expect(await kv.api.get("json")).to.equal(null);
-        expect(await rejection((await open()).api.get("bytes"), /CapacitorKV/)).to.include({
-          code: "ERR_VALUE_IN_FILE",
-        });
       }),
     ),
 
@@ -104,94 +104,120 @@ export default withNoBackup({
   },
 
   async "dispose waits for a stream that has ended and is still being written"() {
-    const kv = await openBackedUp();
-    const [lastPart, slow] = [Promise.withResolvers(), Promise.withResolvers()];
-    const stop = interceptFiles(
-      (_, { path }) => path.endsWith("-1.part") && (lastPart.resolve() ?? slow.promise),
-    );
+    const kv = await openNative();
+    const { held, release } = holdFiles((_, path) => path.endsWith("-1.part"));
     const put = kv.api.put("k", streamOf(one));
-    await lastPart.promise;
+    await held;
     const disposed = kv.dispose();
-    await sleep(50).then(stop).then(slow.resolve);
+    await sleep(50).then(release);
     await Promise.all([put, disposed]);
     localStorage.clear();
     expect(await using((kv) => read(kv, "k"))).to.equal(digest(one));
   },
 
-  async "a stream outlives a delete, a clear and its handle, a block to a pull"() {
-    const stream = await using(async (kv) => {
-      await kv.api.put("k", one);
-      const found = await kv.api.get("k", "stream");
-      await kv.api.delete("k").then(kv.flush);
+  "a stream outlives a delete and its handle, a block to a pull": () =>
+    inFastTime(async () => {
+      const stream = await using(async (kv) => {
+        await kv.api.put("k", one).then(() => kv.api.put("not streamed", two));
+        const found = await kv.api.get("k", "stream");
+        await kv.clear({ prefix: "k" }).then(() => kv.api.delete("not streamed"));
+        await untilParts(2);
+        return found;
+      });
+      const chunks = [];
+      await stream.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
+      expect([
+        Math.max(...chunks.map(({ length }) => length)),
+        digest(await drain(streamOf(...chunks))),
+      ]).to.eql([48 << 10, digest(one)]);
+      await using(() => untilParts(0));
+    }),
+
+  "a clear fails the streams that are open, in or out, and leaves none of their data": () =>
+    using(async (kv) => {
+      const secret = utf8("secret".repeat(PART / 4));
+      await kv.api.put("k", secret);
+      const reading = await kv.api.get("k", "stream");
+      const pipes = [new TransformStream(), new TransformStream()];
+      const puts = pipes.map(({ readable }, i) => failure(kv.api.put(`upload ${i}`, readable)));
+      const writers = pipes.map(({ writable }) => writable.getWriter());
+      await Promise.all([writers[0].write(secret), writers[1].write(secret.subarray(0, 6))]);
+      await untilParts(3);
       await kv.clear();
-      return found;
-    });
-    expect(await partsLeft()).to.equal(2);
-    const chunks = [];
-    await stream.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
-    expect([
-      Math.max(...chunks.map(({ length }) => length)),
-      digest(await drain(streamOf(...chunks))),
-    ]).to.eql([48 << 10, digest(one)]);
-    expect(await partsLeft()).to.equal(0);
-  },
+      expect(await mentions("secret")).to.equal(false);
+      await Promise.all(writers.map((writer) => writer.close()));
+      for (const error of await Promise.all([...puts, failure(drain(reading))])) {
+        expect(error).to.include({ code: "ERR_CLEARED" });
+      }
+      expect([await mentions("secret"), await kv.export()]).to.eql([false, []]);
+    }),
 
   "overwritten, deleted, expired and abandoned values give their space back": () =>
-    withClock(async (clock) => {
-      await using(async (kv) => {
-        for (let i = 0; i < 3; i++) await kv.api.put("kept", two).then(kv.flush);
-        await kv.api.put("deleted", two).then(() => kv.api.delete("deleted"));
-        await kv.api.put("expired", two, { expirationTtl: 60 }).then(kv.flush);
-        clock.advance(60);
-        let pulls = 0;
-        const pull = (controller) =>
-          pulls++ < 3 ? controller.enqueue(one) : controller.error(new Error("broken"));
-        await rejection(kv.api.put("abandoned", new ReadableStream({ pull })), /broken/);
-      });
-      expect(await partsLeft()).to.equal(1);
-      await using((kv) => kv.api.put("secret", "secret".repeat(50_000)).then(kv.flush).then(kv.clear));
-      expect([await paths(".part"), await paths(".shard"), await mentions("secret")]).to.eql([[], [], false]);
+    withClock((clock) =>
+      inFastTime(() =>
+        using(async (kv) => {
+          for (let i = 0; i < 3; i++) await kv.api.put("kept", two).then(kv.flush);
+          await kv.api.put("deleted", two).then(() => kv.api.delete("deleted"));
+          await kv.api.put("expired", two, { expirationTtl: 60 }).then(kv.flush);
+          clock.advance(60);
+          let pulls = 0;
+          const pull = (controller) =>
+            pulls++ < 3 ? controller.enqueue(one) : controller.error(new Error("broken"));
+          await rejection(kv.api.put("abandoned", new ReadableStream({ pull })), /broken/);
+          await untilParts(1);
+          expect(await read(kv, "kept")).to.equal(digest(two));
+        }),
+      ),
+    ),
+
+  "on a full disk, deleting a value gives its room back": () =>
+    inFastTime(async () => {
+      const kv = await openNative();
+      await kv.api
+        .put("k", one)
+        .then(() => kv.api.put("kept", two))
+        .then(kv.flush);
+      const mend = fillDisk();
+      await kv.api.delete("k");
+      await untilParts(1).finally(mend);
+      expect([await read(kv, "k"), await read(kv, "kept")]).to.eql([null, digest(two)]);
+      await kv.dispose();
     }),
 
   async "a full disk is a clear error that keeps the old value"() {
-    const kv = await openBackedUp();
+    const kv = await openNative();
     await kv.api.put("k", two).then(kv.flush);
     for (const value of [one, streamOf(one, one)]) {
       const error = await rejection(kv.api.put("k", value).finally(fillDisk(PART + 100)), /is the disk full/);
-      expect([error.code, await read(kv, "k"), (await paths(".part")).length]).to.eql([
-        "ERR_FILE_WRITE",
-        digest(two),
-        1,
-      ]);
+      expect([error.code, await read(kv, "k")]).to.eql(["ERR_FILE_WRITE", digest(two)]);
+      await untilParts(1);
     }
     await kv.dispose();
   },
 
-  "a damaged or missing part is an error, never wrong bytes": () =>
-    using(async (kv) => {
-      await kv.api.put("k", one).then(kv.flush);
-      for (const content of [btoa("x".repeat(1008)), ""]) {
-        await writeFile((await paths("-1.part"))[0], content);
-        for (const reading of [
-          kv.api.get("k"),
-          kv.api.get(["k"]),
-          kv.export(),
-          kv.api.get("k", "stream").then(drain),
-        ].map(failure)) {
-          expect(await reading).to.include({ code: "ERR_DAMAGED", key: "k" });
-        }
+  async "a damaged or missing part is an error, never wrong bytes"() {
+    const kv = await openNative();
+    await kv.api.put("k", one).then(kv.flush);
+    for (const content of [btoa("x".repeat(1008)), ""]) {
+      await writeFile((await paths("-1.part"))[0], content);
+      for (const reading of [kv.api.get("k"), kv.api.get(["k"]), kv.api.get("k", "stream").then(drain)].map(
+        failure,
+      )) {
+        expect(await reading).to.include({ code: "ERR_DAMAGED", key: "k" });
       }
-      const stop = interceptFiles(
-        (method) => method === "readFile" && Promise.reject(new Error("disk failure")),
-      );
-      expect(await rejection(kv.api.get("k").finally(stop), /key "k": disk failure/)).to.include({
-        code: "ERR_FILE_READ",
-      });
-    }),
+    }
+    const stop = interceptFiles(
+      (method) => method === "readFile" && Promise.reject(new Error("disk failure")),
+    );
+    expect(await rejection(kv.api.get("k").finally(stop), /disk failure/)).to.include({
+      code: "ERR_FILE_READ",
+    });
+    await kv.dispose();
+  },
 
   async "an import is all or nothing"() {
     const entries = ["a", "b", "c"].map((key) => ({ key, value: key.repeat(200_000) }));
-    const kv = await openBackedUp();
+    const kv = await openNative();
     await kv.api.put("a", "old").then(kv.flush);
     expect(await rejection(kv.import(entries).finally(fillDisk(450_000)))).to.include({
       code: "ERR_FILE_WRITE",
@@ -201,40 +227,13 @@ export default withNoBackup({
     const [, last] = await Promise.all([kv.import(entries), kv.api.get("a")]);
     expect(last === entries[0].value).to.equal(true);
     await kv.dispose();
-    expect(await partsLeft()).to.equal(3);
   },
 
-  async "an import that the storage refuses goes to files"() {
-    const entries = Array.from({ length: 20 }, (_, i) => ({ key: `k${10 + i}`, value: random(i).hex(2000) }));
-    await using(async (kv) => {
-      await kv.api.put("room", "x".repeat(3000));
-      fillOrigin();
-      await kv.api.delete("room");
-      await kv.import(entries);
-      expect(await kv.export()).to.eql(entries);
-    });
-  },
-
-  async "a namespace that was full before it had files goes on taking puts, and gives other code a fifth"() {
-    const plain = await open();
-    const value = random(3).bytes(40_000);
-    let count = 0;
-    for (let size = value.length; size > 0; ) {
-      if (await failure(plain.api.put(`k${count}`, value.subarray(0, size)))) size >>= 1;
-      else count++;
-    }
-    await using(async (kv) => {
-      for (const size of [1, 1000, 40_000]) await kv.api.put(`new ${size}`, value.subarray(0, size));
-      localStorage.setItem("other", "x".repeat(1 << 20));
-      expect([(await names(kv.api)).length, await read(kv, "k0")]).to.eql([count + 3, digest(value)]);
-    });
-  },
-
-  async "failing or stopping at any file call leaves the old value or the new, and nothing uncollected"() {
+  async "failing or stopping at any file call leaves the old value or the new"() {
     await using((kv) => kv.api.put("k", two));
     const replacement = random(4).bytes(140_000);
     await eachFileFault(await capture(), async (breakFiles) => {
-      const kv = await openBackedUp();
+      const kv = await openNative();
       await kv.flush();
       const mend = breakFiles();
       const refused = await failure(kv.api.put("k", replacement));
@@ -246,10 +245,9 @@ export default withNoBackup({
       await kv.dispose();
 
       await rewind(stopped);
-      expect([await using((kv) => read(kv, "k")), await partsLeft()]).to.eql([wanted, 1]);
+      expect(await using((kv) => read(kv, "k"))).to.equal(wanted);
       await rewind({ storage: [], files: stopped.files });
       expect(await using((kv) => read(kv, "k"))).to.be.oneOf([wanted, digest(two)]);
-      expect([await partsLeft(), (await backupFiles()).length]).to.eql([1, 3]);
     });
   },
 });

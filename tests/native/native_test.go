@@ -32,13 +32,13 @@ func onEachPhone(t *testing.T, test func(t *testing.T, engine harness.Engine, ur
 func TestSuites(t *testing.T) {
 	onEachPhone(t, func(t *testing.T, engine harness.Engine, url string) {
 		page := engine.Open(t, url)
-		for _, suite := range []string{"backup", "failing", "large", "frozen"} {
+		for _, suite := range []string{"wipes", "failing", "large", "frozen"} {
 			t.Run(suite, func(t *testing.T) { harness.RunSuite(t, page, "native/"+suite+".js") })
 		}
 		t.Run("a wipe and a reload", func(t *testing.T) {
-			harness.Call[any](t, page, "native/backup.js", "beforeEviction")
+			harness.Call[any](t, page, "native/wipes.js", "beforeEviction")
 			page.Reload(t)
-			harness.Call[any](t, page, "native/backup.js", "afterEviction")
+			harness.Call[any](t, page, "native/wipes.js", "afterEviction")
 		})
 	})
 }
@@ -71,10 +71,10 @@ func TestAKillKeepsWhatWasFlushed(t *testing.T) {
 		browser := engine.Start(t, profile, url)
 		for range harness.Scale(1, 3) {
 			for last, want := range map[string]string{"put": "k=new", "clear": ""} {
-				harness.Call[any](t, browser, "native/backup.js", "writeAfterAWipe", last)
+				harness.Call[any](t, browser, "native/wipes.js", "writeAfterAWipe", last)
 				browser.Kill(t)
 				browser = engine.Start(t, profile, url)
-				assert.Equal(t, want, harness.Call[string](t, browser, "native/backup.js", "current"))
+				assert.Equal(t, want, harness.Call[string](t, browser, "native/wipes.js", "current"))
 			}
 		}
 	})
@@ -87,13 +87,13 @@ func TestASecondPage(t *testing.T) {
 	})
 }
 
-func TestTwoTabsShareTheBackup(t *testing.T) {
+func TestTwoTabsShareANamespace(t *testing.T) {
 	url := harness.ServePackage(t).URL
 	first := harness.Chromium(t, url)
 	tabs := map[string]*harness.Tab{"a": first, "b": first.NewTab(t, url)}
 	want := []string{"shared"}
 	for name, tab := range tabs {
-		harness.Call[any](t, tab, "native/backup.js", "startWriting", name)
+		harness.Call[any](t, tab, "native/wipes.js", "startWriting", name)
 		for i := 1; i < 40; i += 2 {
 			want = append(want, fmt.Sprintf("%s:%d", name, i))
 		}
@@ -101,7 +101,7 @@ func TestTwoTabsShareTheBackup(t *testing.T) {
 	for _, tab := range tabs {
 		harness.Eval[any](t, tab, "writing")
 	}
-	assert.ElementsMatch(t, want, harness.Call[[]string](t, first, "native/backup.js", "namesAfterAWipe"))
+	assert.ElementsMatch(t, want, harness.Call[[]string](t, first, "native/wipes.js", "namesAfterAWipe"))
 }
 
 func TestAMissingPluginIsNamed(t *testing.T) {
@@ -111,7 +111,7 @@ func TestAMissingPluginIsNamed(t *testing.T) {
 		page := harness.Chromium(t, harness.ServePackage(t).URL)
 		// By this Capacitor knows that it is on Android, where no plugin has announced itself.
 		harness.Eval[any](t, page, `void (window.androidBridge = {})`)
-		assert.Contains(t, harness.Call[string](t, page, "native/backup.js", "openingError"), cure)
+		assert.Contains(t, harness.Call[string](t, page, "native/wipes.js", "openingError"), cure)
 	})
 	t.Run("not installed", func(t *testing.T) {
 		site := harness.ServePackage(t)

@@ -1,11 +1,22 @@
 // Two pages of one origin.
 import { expect } from "chai";
-import { digest, drain, random } from "../support/data.js";
+import { drain } from "../support/data.js";
 import { interceptFiles } from "../support/files.js";
-import { names, open, rejection, until } from "../support/store.js";
-import { afterAWipe, failure, openBackedUp, paths, using, valuesOf, withNoBackup } from "./support.js";
+import { names, open, rejection, sleep, until } from "../support/store.js";
+import {
+  afterAWipe,
+  failure,
+  holdFiles,
+  inFastTime,
+  mentions,
+  openNative,
+  untilFiles,
+  using,
+  valuesOf,
+  withNoFiles,
+} from "./support.js";
 
-export { interceptFiles, open, openBackedUp };
+export { holdFiles, inFastTime, open, openNative };
 
 /** Gives `body` this module as a second page has it. */
 async function withOtherPage(body) {
@@ -19,7 +30,7 @@ async function withOtherPage(body) {
   );
 }
 
-export default withNoBackup({
+export default withNoFiles({
   async "a listing that another tab's delete upsets is made again, but not for ever"() {
     await using((kv) => kv.api.put("k", "v"));
     let upsets = 2;
@@ -29,7 +40,7 @@ export default withNoBackup({
       expect(await afterAWipe()).to.equal("k=v");
       upsets = Infinity;
       localStorage.clear();
-      const kv = await openBackedUp();
+      const kv = await openNative();
       await rejection(kv.api.get("k"), /a file has gone/);
       await failure(kv.dispose());
     } finally {
@@ -37,28 +48,76 @@ export default withNoBackup({
     }
   },
 
-  "one that is paused in a backup does not keep the other from opening": () =>
+  "one that is stuck keeps the other waiting, which says so and then goes on": () =>
     withOtherPage(async (other) => {
-      const theirs = await other.openBackedUp();
+      const theirs = await other.openNative();
       await theirs.api.put("paused", "1");
-      const [paused, resumed] = [Promise.withResolvers(), Promise.withResolvers()];
-      other.interceptFiles((method) => method === "writeFile" && (paused.resolve() ?? resumed.promise));
+      const { held, release } = other.holdFiles((method) => method === "writeFile");
       const flushed = theirs.flush();
-      await paused.promise;
+      await held;
 
-      const { setTimeout } = window;
-      window.setTimeout = (run, ms) => setTimeout(run, ms === 10_000 ? 100 : ms); // The wait for its lock.
-      const kv = await openBackedUp();
+      const kv = await inFastTime(async () => {
+        const kv = await openNative();
+        expect(await rejection(kv.api.put("mine", "1"), /another tab/)).to.include({ code: "ERR_BUSY" });
+        return kv;
+      });
+      release();
       await kv.api.put("mine", "2");
-      expect(await valuesOf(kv)).to.equal("mine=2 paused=1");
-      const error = await rejection(kv.flush(), /another tab/).finally(() =>
-        Object.assign(window, { setTimeout }),
-      );
-      expect(error.code).to.equal("ERR_BACKUP_FAILED");
-
-      resumed.resolve();
       await Promise.all([flushed.then(theirs.dispose), kv.dispose()]);
       expect(await afterAWipe()).to.equal("mine=2 paused=1");
+    }),
+
+  "one that is idle brings back nothing old": () =>
+    withOtherPage(async (other) => {
+      const idle = await other.openNative();
+      await using(async (kv) => {
+        await kv.api.put("k", "old");
+        localStorage.clear();
+        await kv.api.put("k", "new").then(kv.flush);
+        localStorage.clear();
+        await sleep(400);
+        expect([await valuesOf(idle), await valuesOf(kv)]).to.eql(["k=new", "k=new"]);
+      });
+      await idle.dispose();
+      expect(await afterAWipe()).to.equal("k=new");
+    }),
+
+  "one that keeps reading does not keep files from being freed": () =>
+    withOtherPage((other) =>
+      other.inFastTime(() =>
+        inFastTime(async () => {
+          const [kv, theirs] = [await openNative(), await other.openNative()];
+          // Time is so fast here that a tab may give up waiting for its turn.
+          const read = () =>
+            theirs.api.get("k").catch(({ code }) => expect(code).to.equal("ERR_BUSY") && read());
+          const put = (value) =>
+            kv.api.put("k", value).catch(({ code }) => expect(code).to.equal("ERR_BUSY") && put(value));
+          await put("secret".repeat(50_000)).then(read);
+          await put("small");
+          await untilFiles(async () => (await read()) === "small" && !(await mentions("secret")));
+          await Promise.all([kv.dispose(), theirs.dispose()]);
+        }),
+      ),
+    ),
+
+  "a watcher hears of the other's puts, deletes, imports and clears": () =>
+    withOtherPage((other) =>
+      using(async (kv) => {
+        const heard = [];
+        kv.watch(({ type, key }) => heard.push(`${type} ${key}`), { prefix: "p" });
+        const theirs = await other.openNative();
+        await Promise.all([theirs.api.put("p1", "v"), theirs.api.put("other", "v"), theirs.api.delete("p1")]);
+        await theirs.import([{ key: "p2", value: "v" }]);
+        await theirs.clear().then(theirs.dispose);
+        await until(() => heard.length === 4);
+        expect(heard).to.eql(["put p1", "delete p1", "put p2", "delete p2"]);
+      }),
+    ),
+
+  "the last put of one that is closed with no flush is kept": () =>
+    using(async (kv) => {
+      await withOtherPage(async (other) => (await other.openNative()).api.put("k", "last"));
+      expect(await valuesOf(kv)).to.equal("k=last");
     }),
 
   "one that opens just after a wipe does not undo what the other has yet to flush": () =>
@@ -67,22 +126,19 @@ export default withNoBackup({
         await Promise.all([kv.api.put("changed", "old"), kv.api.put("deleted", "old"), kv.flush()]);
         await Promise.all([kv.api.put("changed", "new"), kv.api.delete("deleted")]);
         localStorage.clear();
-        await (await other.openBackedUp()).dispose();
+        await (await other.openNative()).dispose();
         expect(await valuesOf(kv)).to.equal("changed=new");
       });
       expect(await afterAWipe()).to.equal("changed=new");
     }),
 
-  "one's stream outlives the other's clear": () =>
+  "one's clear fails the other's stream, which gives no other bytes": () =>
     withOtherPage(async (other) => {
-      const value = random(1).bytes(1_000_000);
-      await using((kv) => kv.api.put("k", value));
+      await using((kv) => kv.api.put("k", new Uint8Array(1_000_000)));
       const stream = await using((kv) => kv.api.get("k", "stream"));
-      const theirs = await other.openBackedUp();
+      const theirs = await other.openNative();
       await theirs.clear().then(theirs.dispose);
-      expect(digest(await drain(stream))).to.equal(digest(value));
-      await using(() => {});
-      expect(await paths(".part")).to.eql([]);
+      await rejection(drain(stream), /key "k"/);
     }),
 
   "a later page of a list shows what the other has added": () =>

@@ -1,9 +1,9 @@
 // Real sizes. Each value is made from its key, so that it can be checked after a reload.
 import { expect } from "chai";
 import { drain, random } from "../support/data.js";
-import { largestMessage, removeBackups } from "../support/files.js";
-import { open, rejection } from "../support/store.js";
-import { using } from "./support.js";
+import { interceptFiles, largestMessage, removeFiles } from "../support/files.js";
+import { rejection } from "../support/store.js";
+import { settle, using } from "./support.js";
 
 const noise = new Uint32Array(7 << 20).map(
   (
@@ -34,7 +34,7 @@ function inParallel(items, call) {
 
 export async function write(photos, notes) {
   localStorage.clear();
-  await removeBackups();
+  await removeFiles();
   await using(async ({ api }) => {
     for (const [key, value] of values(photos, notes))
       await api.put(key, key === "photo:0" ? new Blob([value]).stream() : value);
@@ -58,30 +58,22 @@ export async function check(photos, notes) {
   expect(largestMessage()).to.be.below(1 << 20);
 }
 
-/** Opening must not look at each key, and no message may hold them all. */
+/** The first get must read little, and no message may hold all the keys. */
 export async function manyKeys(count) {
   localStorage.clear();
-  await removeBackups();
-  await (await open()).import(
-    Array.from({ length: count }, (_, i) => ({ key: `key:${i}`, value: `value ${i}` })),
+  await removeFiles();
+  await using((kv) =>
+    kv.import(Array.from({ length: count }, (_, i) => ({ key: `key:${i}`, value: `value ${i}` }))),
   );
-  await using(() => {});
-
-  const { getItem, key } = Storage.prototype;
-  let reads = 0;
-  const counted = (method) =>
-    function (...args) {
-      reads++;
-      return method.apply(this, args);
-    };
-  Object.assign(Storage.prototype, { getItem: counted(getItem), key: counted(key) });
-  await using(async ({ api }) => {
-    expect(await api.get("key:7").finally(() => Object.assign(Storage.prototype, { getItem, key }))).to.equal(
-      "value 7",
-    );
-    expect(reads).to.be.below(50);
-  });
+  await settle();
   localStorage.clear();
-  expect(await using((kv) => kv.usage())).to.include({ keys: count });
+
+  let reads = 0;
+  const stop = interceptFiles((method) => method === "readFile" && reads++);
+  await using(async (kv) => {
+    expect(await kv.api.get("key:7").finally(stop)).to.equal("value 7");
+    expect(reads).to.be.at.most(3);
+    expect(await kv.usage()).to.include({ keys: count });
+  });
   expect(largestMessage()).to.be.below(1 << 20);
 }

@@ -1,11 +1,11 @@
 import { expect } from "chai";
 import { openFeature } from "kvwasm";
 import { CapacitorKV } from "kvwasm/native";
-import { backupFiles, interceptFiles, readFile, removeBackups, writeFile } from "../support/files.js";
-import { fillOrigin, snapshot, until } from "../support/store.js";
+import { interceptFiles, readFile, removeFiles, storedFiles, writeFile } from "../support/files.js";
+import { snapshot, until } from "../support/store.js";
 
 /** Opens the namespace "test". What it reports goes to `kv.errors`. */
-export async function openBackedUp(options) {
+export async function openNative(options) {
   const errors = [];
   const kv = await openFeature(
     new CapacitorKV("test", { onError: (error) => errors.push(error), ...options }),
@@ -15,9 +15,8 @@ export async function openBackedUp(options) {
 
 /** Opens it for as long as `body` takes, in which time nothing may be reported. */
 export async function using(body) {
-  const kv = await openBackedUp();
-  const result = await body(kv);
-  await kv.dispose();
+  const kv = await openNative();
+  const result = await Promise.try(body, kv).finally(kv.dispose);
   expect(kv.errors, kv.errors.map(({ code, stack }) => `${code}: ${stack}`).join("\n")).to.eql([]);
   return result;
 }
@@ -36,10 +35,10 @@ export function afterAWipe() {
 }
 
 export async function files() {
-  return Promise.all((await backupFiles()).map(async ({ path }) => [path, await readFile(path)]));
+  return Promise.all((await storedFiles()).map(async ({ path }) => [path, await readFile(path)]));
 }
 
-/** Waits on the files while a backup runs, in which one may be renamed as it is listed or read. */
+/** Waits on the files while the engine runs, which may remove one as it is listed or read. */
 export const untilFiles = (condition) => until(() => condition().catch(() => false));
 
 /** The storage and the files as they are, which is what a kill now would leave. */
@@ -48,14 +47,14 @@ export const capture = async () => ({ storage: snapshot(), files: await files() 
 export async function rewind({ storage, files }) {
   localStorage.clear();
   for (const [key, value] of storage) localStorage.setItem(key, value);
-  await removeBackups();
+  await removeFiles();
   for (const [path, data] of files) await writeFile(path, data);
 }
 
-/** Makes each test of a suite start with no backup. */
-export function withNoBackup(suite) {
+/** Makes each test of a suite start with no files. */
+export function withNoFiles(suite) {
   return Object.fromEntries(
-    Object.entries(suite).map(([name, test]) => [name, () => removeBackups().then(test)]),
+    Object.entries(suite).map(([name, test]) => [name, () => removeFiles().then(test)]),
   );
 }
 
@@ -68,7 +67,7 @@ export async function mentions(text) {
 }
 
 export const paths = async (ending) =>
-  (await backupFiles()).map(({ path }) => path).filter((path) => path.endsWith(ending));
+  (await storedFiles()).map(({ path }) => path).filter((path) => path.endsWith(ending));
 
 export const codes = (kv) => [...new Set(kv.errors.map(({ code }) => code))];
 
@@ -97,10 +96,33 @@ export async function eachFileFault(start, attempt, kinds = [false, true]) {
   }
 }
 
-/** Takes all of the quota but for about so many characters. */
-export function leaveRoom(characters) {
-  localStorage.setItem("room", "x".repeat(characters));
-  const keys = fillOrigin();
-  localStorage.removeItem("room");
-  return keys;
+/** Runs `body` with the page's timers a hundred times as fast, so that files settle and are swept. The date is left alone. */
+export async function inFastTime(body) {
+  const { setTimeout } = window;
+  const now = performance.now.bind(performance);
+  const start = now();
+  window.setTimeout = (run, ms) => setTimeout(run, ms > 10 ? ms / 100 : ms);
+  performance.now = () => start + 100 * (now() - start);
+  try {
+    return await body();
+  } finally {
+    window.setTimeout = setTimeout;
+    delete performance.now;
+  }
 }
+
+/** Opens, and waits until the files have come to rest. */
+export const settle = () =>
+  inFastTime(() => using(() => untilFiles(async () => (await paths(".manifest")).length <= 1)));
+
+/** Holds the file calls for which `which` is true. `held` resolves at the first, and `release` lets all go on. */
+export function holdFiles(which) {
+  const [held, released] = [Promise.withResolvers(), Promise.withResolvers()];
+  const stop = interceptFiles(
+    (method, { path }) => which(method, path) && (held.resolve() ?? released.promise),
+  );
+  return { held: held.promise, release: () => stop() ?? released.resolve() };
+}
+
+export const failFiles = (which = () => true) =>
+  interceptFiles((method) => which(method) && Promise.reject(new Error("disk failure")));

@@ -1,13 +1,13 @@
 // kvwasm's side of the checks.
 import { CapacitorKV } from "kvwasm/native";
-import { open } from "../support/store.js";
+import { fillOrigin, open } from "../support/store.js";
 import { checks, ttlChecks } from "./checks.js";
 
-/** How many characters other code must hold for values to take each form. */
-const CROWDS = { "as it is": 0, packed: 1e6, "in files": 3.8e6 };
+/** How many characters other code must hold for LocalStorageKV's values to take each form. */
+const CROWDS = { "as it is": 0, packed: 1e6 };
 let form = "as it is";
 
-/** Besides those, "changing" goes round them all in one history. */
+/** The others are CapacitorKV's: "in the log", "in files", and "changing", which mixes those with a storage that is full. */
 export function setForm(name) {
   form = name;
 }
@@ -20,16 +20,24 @@ async function crowd(characters) {
 
 async function openEmpty() {
   await crowd(CROWDS[form] ?? 0);
-  const handle = await (form === "in files" || form === "changing"
-    ? new CapacitorKV("parity").open()
-    : open("parity"));
+  const handle = await (form in CROWDS ? open("parity") : new CapacitorKV("parity").open());
   let puts = 0;
   async function put(...args) {
-    if (++puts % 30 === 0) await crowd(Object.values(CROWDS)[(puts / 30) % 3]);
-    return handle.api.put(...args);
+    const stored = handle.api.put(...args);
+    if (form === "changing" && ++puts % 100 === 0) localStorage.clear();
+    if (form === "changing" && puts % 100 === 95) fillOrigin();
+    await stored;
+    if (form === "in files" || puts % 10 === 0) await handle.flush();
   }
-  const api = form === "changing" ? { ...handle.api, put } : handle.api;
-  return { api, dispose: () => handle.clear().then(handle.dispose) };
+  const api = form === "in files" || form === "changing" ? { ...handle.api, put } : handle.api;
+  return {
+    api,
+    dispose: () =>
+      handle
+        .clear()
+        .then(handle.dispose)
+        .then(() => form === "changing" && localStorage.clear()),
+  };
 }
 
 const all = { ...checks("kvwasm", openEmpty), ...ttlChecks(async () => (await open("lasting")).api) };

@@ -59,7 +59,7 @@ func onEverySide(t *testing.T, forms []string, test func(*testing.T, side)) {
 }
 
 func TestContractsAndEdges(t *testing.T) {
-	onEverySide(t, []string{"as it is", "packed", "in files"}, func(t *testing.T, s side) {
+	onEverySide(t, []string{"as it is", "packed", "in the log", "in files"}, func(t *testing.T, s side) {
 		t.Run("contracts", func(t *testing.T) {
 			passed := []string{"passed"}
 			assert.Equal(t, [][]string{slices.Repeat(passed, 6), slices.Repeat(passed, 18)}, ask[[][]string](t, s, "contracts"))

@@ -4,7 +4,7 @@ import * as files from "../support/files.js";
 import { failure } from "./support.js";
 
 const directory = "LIBRARY";
-const sizes = async () => (await files.backupFiles()).map(({ path, size }) => `${path} ${size}`);
+const sizes = async () => (await files.storedFiles()).map(({ path, size }) => `${path} ${size}`);
 
 export default {
   async "files are listed at any depth, in bytes"(platform) {
@@ -14,7 +14,7 @@ export default {
     await files.writeFile("kvwasm/e.bin", "");
     expect(await sizes()).to.eql(["kvwasm/a/b/c.bin 4", "kvwasm/d.bin 5", "kvwasm/e.bin 0"]);
     expect(await files.readFile("kvwasm/e.bin")).to.equal("");
-    await files.removeBackups();
+    await files.removeFiles();
     expect(await sizes()).to.eql([]);
   },
 
@@ -39,13 +39,13 @@ export default {
   },
 
   async "a full disk refuses writes and folders, but not deleting"(platform) {
-    await files.removeBackups();
+    await files.removeFiles();
     const stop = files.fillDisk(5);
     await files.writeFile("kvwasm/a.bin", "AQID");
     expect((await failure(files.writeFile("kvwasm/b.bin", "AQID"))).message).to.match(/quota|space/);
     await failure(Filesystem.mkdir({ path: "kvwasm/new", directory }));
     expect(await sizes()).to.eql(["kvwasm/a.bin 3", ...(platform === "web" ? [] : ["kvwasm/b.bin 2"])]);
-    await files.removeBackups();
+    await files.removeFiles();
     stop();
     await files.writeFile("kvwasm/b.bin", "AQID");
     expect(await sizes()).to.eql(["kvwasm/b.bin 3"]);

@@ -30,7 +30,7 @@ async function failAt(clock, call, at, lasting) {
 
   const fault = new DOMException("denied", "SecurityError");
   let calls = 0;
-  let armed = true;
+  let armed = false;
   let full = true;
   const kv = await open(
     "test",
@@ -43,6 +43,7 @@ async function failAt(clock, call, at, lasting) {
       }
     }),
   );
+  armed = true;
   const outcome = await call(kv).then(
     () => "done",
     (error) => error,

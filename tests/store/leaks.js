@@ -37,6 +37,7 @@ export default {
     let record;
     // A String object stands in for the record, as a string cannot be watched.
     const getItem = (key) => {
+      if (localStorage.getItem(key) === null) return null;
       const item = Object(localStorage.getItem(key));
       record = new WeakRef(item);
       return item;

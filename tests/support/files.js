@@ -25,7 +25,7 @@ async function sizeOnWeb({ uri, size }) {
 }
 
 /** Every file below kvwasm/, in order of name, with its `path` and its `size` in bytes. */
-export async function backupFiles() {
+export async function storedFiles() {
   const files = await listAll();
   if (platform() === "web") for (const file of files) file.size = await sizeOnWeb(file);
   return files;
@@ -35,7 +35,7 @@ export async function backupFiles() {
 export const readFile = async (path) => (await Filesystem.readFile({ path, directory })).data;
 export const writeFile = (path, data) => Filesystem.writeFile({ path, directory, data, recursive: true });
 
-export async function removeBackups() {
+export async function removeFiles() {
   if (platform() === "web")
     await web.dbRequest("delete", [IDBKeyRange.bound("/LIBRARY/kvwasm", "/LIBRARY/kvwasm0")]);
   else if ((await list("")).some(({ name }) => name === "kvwasm"))

@@ -1,26 +1,23 @@
-// Values that go in as streams. One that ends within its first piece is put as any other value is.
-import type { Sink } from "../files.js";
+// Values that go in as streams.
 import type { Session } from "../session.js";
 import * as calls from "../wasm/binding-calls.js";
 import { encode } from "../wasm/memory.js";
 import { run } from "../wasm/runtime.js";
-import { type Bytes, EMPTY_BODY, type Put } from "../wasm/types.js";
+import type { Bytes, Put } from "../wasm/types.js";
 import { kindOf, toBytes } from "./coerce.js";
 
 export async function putStream(session: Session, put: Put, stream: ReadableStream): Promise<void> {
-  const checking = run(session, (core) => {
-    calls.checkPut(core, put);
-    return session.files ? core.at.partBytes : core.at.blockBytes;
-  });
-  const piece = new Piece(typeof checking === "number" ? checking : await checking);
-  const reader = stream.getReader();
-  let sink: Sink | undefined;
+  const opening = session.store.sink(put);
+  const sink = opening instanceof Promise ? await opening : opening;
+  const piece = new Piece(sink.pieceBytes);
+  let reader: ReadableStreamDefaultReader | undefined;
   let total = 0;
   const checkSize = (bytes: number) => run(session, (core) => calls.checkValueSize(core, bytes));
   // Not awaited, as a source may never answer.
-  const cancel = (reason: unknown) => void reader.cancel(reason).catch(() => {});
+  const cancel = (reason: unknown) => void reader?.cancel(reason).catch(() => {});
   session.stops.add(cancel);
   try {
+    reader = stream.getReader();
     session.checkOpen();
     for (;;) {
       const { done, value } = await reader.read();
@@ -31,21 +28,17 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
       let chunk = bytesOfChunk(value);
       total += chunk.length;
       if (total > piece.capacity) await checkSize(total);
-      for (chunk = piece.fill(chunk); chunk.length > 0; chunk = piece.fill(chunk)) {
-        sink ??= session.files?.sink(session, put) ?? packer(session, put);
+      for (chunk = piece.fill(chunk); chunk.length > 0; chunk = piece.fill(chunk))
         await sink.add(piece.take());
-      }
     }
-    await sink?.add(piece.take());
-    session.checkOpen();
   } catch (error) {
     cancel(error);
-    await sink?.abort?.();
+    sink.abort?.();
     throw error;
   } finally {
     session.stops.delete(cancel);
   }
-  return sink ? sink.commit() : session.put(put, piece.take(), true);
+  return sink.commit(piece.take());
 }
 
 function bytesOfChunk(chunk: unknown): Uint8Array {
@@ -54,18 +47,6 @@ function bytesOfChunk(chunk: unknown): Uint8Array {
   throw new TypeError(
     `the stream gave ${kindOf(chunk)}; it must give strings, ArrayBuffers or views of them`,
   );
-}
-
-/** Packs each piece as it comes, so that no decoded one is kept. */
-function packer(session: Session, put: Put): Sink {
-  let body = EMPTY_BODY;
-  return {
-    add: (piece) =>
-      run(session, (core) => {
-        body = calls.extend(core, body, piece);
-      }),
-    commit: () => run(session, (core) => calls.commit(core, put, body)),
-  };
 }
 
 const NOTHING = new Uint8Array();

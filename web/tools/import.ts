@@ -46,10 +46,6 @@ export async function importPairs(
     }
     calls.checkImportSize(core, pairs.length, size);
   }
-  function checkRest(core: Core): calls.Entry[] {
-    while (entries.length < pairs.length) checkStep(core);
-    return entries;
-  }
 
   while (onProgress && entries.length < pairs.length) {
     await run(session, checkStep);
@@ -57,8 +53,7 @@ export async function importPairs(
     await nextTask();
   }
   session.checkOpen();
-  if (session.files) return session.files.import(session, checkRest, overwrite);
-  return run(session, (core) => calls.importEntries(core, checkRest(core), overwrite));
+  return session.store.import({ count: pairs.length, checked: entries, checkMore: checkStep }, overwrite);
 }
 
 async function parseFile(session: Session, file: Blob): Promise<unknown> {

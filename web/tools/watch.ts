@@ -1,6 +1,5 @@
 import type { Session } from "../session.js";
 import type { KVChange } from "../types.js";
-import { onOtherTabs, onOwnChanges } from "../wasm/changes.js";
 import type { Core } from "../wasm/core.js";
 import { run } from "../wasm/runtime.js";
 import { keyOfName, storagePrefix } from "../wasm/tool-calls.js";
@@ -23,15 +22,10 @@ export function watch(session: Session, listener: (change: KVChange) => void, pr
   async function tellOf(changes: Change[]): Promise<void> {
     return run(session, (core) => describe(core, session, prefix, changes).forEach(tell));
   }
-  const stopOwn = onOwnChanges(session.storage, tellOf);
-  const stopOthers = onOtherTabs(session.storage, ({ key, newValue }) => {
-    if (key !== null) tellOf([[key, newValue]]);
-    else if (!session.files) tell({ type: "clear" }); // With a backup, a wipe changes nothing.
-  });
+  const stopListening = session.store.onChanges(tellOf, () => tell({ type: "clear" }));
   function stop(): void {
     session.stops.delete(stop);
-    stopOwn();
-    stopOthers();
+    stopListening();
   }
   session.stops.add(stop);
   return stop;
@@ -39,8 +33,8 @@ export function watch(session: Session, listener: (change: KVChange) => void, pr
 
 function describe(core: Core, session: Session, prefix: string, changes: Change[]): KVChange[] {
   const wanted = storagePrefix(core, prefix);
-  return changes.flatMap(([storageKey, record]) => {
+  return changes.flatMap(([storageKey, deleted]) => {
     const key = storageKey.startsWith(wanted) && keyOfName(core, storageKey.slice(session.prefix.length));
-    return key ? { type: record === null ? "delete" : "put", key } : [];
+    return key ? { type: deleted ? "delete" : "put", key } : [];
   });
 }

@@ -1,7 +1,7 @@
 // A typed call for each export of jsbridge/binding.go.
 import type { Core } from "./core.js";
 import { PACKED } from "./layout.js";
-import type { BlobRef, Body, Bookmark, Bytes, Get, List, Put, Value } from "./types.js";
+import type { Body, Bookmark, Bytes, Get, List, Many, Page, Put, Value } from "./types.js";
 
 interface Exports {
   get(type: number): number;
@@ -16,9 +16,10 @@ interface Exports {
   remove(): number;
   list(): number;
   noteAdded(): void;
+  checkNotInFiles(): number;
 }
 
-/** Returns DONE, MISSING or IN_FILE. The functions that follow say what it found, until the next call. */
+/** Returns DONE or MISSING. The functions that follow say what it found, until the next call. */
 export function get(core: Core, key: string, { type, cacheTtl }: Get): number {
   core.setKey(key);
   core.setNumber(core.at.cacheTtl, cacheTtl);
@@ -27,8 +28,6 @@ export function get(core: Core, key: string, { type, cacheTtl }: Get): number {
 
 /** JSON, or "" for none. */
 export const foundMetadata = (core: Core): string => core.text(core.at.metadata);
-
-export const foundBlob = (core: Core): BlobRef => core.blob(core.at.blob);
 
 /** The value, if it was asked for as text and is stored as it is. */
 export function foundText(core: Core): string | undefined {
@@ -70,22 +69,23 @@ export function blockAt(core: Core, key: string, [record, view, position]: Bookm
   return block(core);
 }
 
-/** Gives each key's value as text, or the blob that holds it, or null. `metadata` must be called before the next call. */
-export function getMany(core: Core, keys: string[], { type, cacheTtl }: Get) {
+export function setBulkKeys(core: Core, keys: string[], { cacheTtl }: Get): void {
+  for (let i = 0; i < keys.length && i < core.at.textSlots; i++) core.setText(i, keys[i]);
+  core.setNumber(core.at.cacheTtl, cacheTtl);
+}
+
+export function getMany(core: Core, keys: string[], get: Get): Many {
   const { at, context } = core;
   context.keys = keys;
-  for (let i = 0; i < keys.length && i < at.textSlots; i++) core.setText(i, keys[i]);
-  core.setNumber(at.cacheTtl, cacheTtl);
-  core.leave(core.enter<Exports>().getMany(keys.length, type));
+  setBulkKeys(core, keys, get);
+  core.leave(core.enter<Exports>().getMany(keys.length, get.type));
   const emitted = core.takeValues();
-  const values = keys.map((_, i): string | BlobRef | null => {
+  const values = keys.map((_, i) => {
     const place = at.places + i * at.placeWords;
     if (core.word(place) < 0) return null;
-    if (core.word(place) > 0) return core.item(place).slice(core.word(place + 1));
-    const blob = core.blob(place + 2);
-    return blob[2] > 0 ? blob : (emitted[i] ?? "");
+    return core.word(place) > 0 ? core.item(place).slice(core.word(place + 1)) : (emitted[i] ?? "");
   });
-  return { values, metadata: (): unknown[] => JSON.parse(core.text(at.bytes)) };
+  return { values, metadata: () => JSON.parse(core.text(at.bytes)) };
 }
 
 /** `checked` says that it has passed `checkPut`. */
@@ -95,7 +95,7 @@ export function put(core: Core, put: Put, value: Value, checked: boolean): void 
   core.leave(core.enter<Exports>().put(checked));
 }
 
-export function checkPut(core: Core, put: Put): void {
+export function checkPut(core: Core, put: Put): undefined {
   core.setPut(put);
   core.leave(core.enter<Exports>().checkPut());
 }
@@ -128,14 +128,25 @@ export function remove(core: Core, key: string): void {
   core.leave(core.enter<Exports>().remove());
 }
 
-/** The cursor is "" on the last page. */
-export function list(core: Core, { prefix, cursor, limit }: List): { keys: unknown[]; cursor: string } {
+export function setList(core: Core, { prefix, cursor, limit }: List): void {
   core.setText(0, prefix);
   core.setText(1, cursor);
   core.setNumber(core.at.limit, limit);
-  core.leave(core.enter<Exports>().list());
-  return { keys: JSON.parse(core.text(core.at.bytes)), cursor: core.text(core.at.cursor) };
 }
+
+/** The reply to `list`. */
+export const page = (core: Core): Page => ({
+  keys: JSON.parse(core.text(core.at.bytes)),
+  cursor: core.text(core.at.cursor),
+});
+
+export function list(core: Core, options: List): Page {
+  setList(core, options);
+  core.leave(core.enter<Exports>().list());
+  return page(core);
+}
+
+export const checkNotInFiles = (core: Core) => core.leave(core.enter<Exports>().checkNotInFiles());
 
 export function noteAdded(core: Core, name: string): void {
   core.setText(0, name);

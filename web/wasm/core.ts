@@ -2,7 +2,7 @@
 import { storageImports } from "./imports.js";
 import { BYTES, blankLayout, FAILED, MISSING, PACKED, TEXT } from "./layout.js";
 import { Memory } from "./memory.js";
-import type { BlobRef, Bytes, Change, CoreError, Put, Target, Value } from "./types.js";
+import type { Bytes, Change, CoreError, Put, Target, Value } from "./types.js";
 
 /** WebKit, on which all of Apple's WebViews are built, charges double for a string that is not Latin-1. */
 export const isWebKit = () => globalThis.navigator?.vendor?.startsWith("Apple") === true;
@@ -45,7 +45,7 @@ export type Imports = Record<string, (...args: number[]) => unknown>;
 
 interface Exports {
   use(id: number): number;
-  open(id: number, storageId: number, wideCost: number, filesId: number, hidden: boolean): number;
+  open(id: number, storageId: number, wideCost: number, hidden: boolean): number;
   close(id: number): void;
 }
 
@@ -63,6 +63,8 @@ export class Core {
   readonly at = blankLayout();
   /** The functions that Go calls. */
   readonly imports: Record<string, () => unknown> = { now: () => Date.now() };
+  /** Each is told if Go dies. */
+  readonly onDeath: ((death: Error) => void)[] = [];
   memory!: Memory;
   context = NO_CONTEXT;
   /** True between `enter()` and `leave()`, so that an exception there shows that Go has died. */
@@ -113,12 +115,10 @@ export class Core {
   }
 
   private open(target: Target): void {
-    const { id, namespace, storage, filesId, hidden } = target;
+    const { id, namespace, storage, hidden } = target;
     if (!storageIds.has(storage)) storageIds.set(storage, newId());
     this.setItem(this.at.value, namespace, PACKED);
-    this.leave(
-      this.enter<Exports>().open(id, storageIds.get(storage) as number, isWebKit() ? 2 : 1, filesId, hidden),
-    );
+    this.leave(this.enter<Exports>().open(id, storageIds.get(storage) as number, isWebKit() ? 2 : 1, hidden));
     target.prefix = this.text(this.at.bytes);
   }
 
@@ -163,7 +163,6 @@ export class Core {
     );
     if (!message) return cause;
     const error: CoreError = new (code === "ERR_INVALID_ARGUMENT" ? TypeError : Error)(message);
-    if (code === "ERR_STORAGE_FULL") error.name = "QuotaExceededError"; // Apps already look for the browser's.
     return Object.assign(error, code && { code }, key && { key }, causeRef && { cause });
   }
 
@@ -229,10 +228,6 @@ export class Core {
     return unit >= this.at.firstTextUnit && unit <= this.at.lastTextUnit ? TEXT : PACKED;
   }
 
-  setBlob(blob: BlobRef): void {
-    this.memory.words.set(blob, this.at.blob);
-  }
-
   // Results.
 
   word(at: number): number {
@@ -246,10 +241,6 @@ export class Core {
   /** The string that an `item` refers to. */
   item(at: number): string {
     return this.context.held[this.word(at)] as string;
-  }
-
-  blob(at: number): BlobRef {
-    return [this.word(at) >>> 0, this.word(at + 1) >>> 0, this.word(at + 2)];
   }
 
   /** A view of a slice, which lasts until the next call. */

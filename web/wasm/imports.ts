@@ -109,7 +109,7 @@ export function storageImports(core: Core): Imports {
       } catch (error) {
         return context.failure(error);
       }
-      context.changes?.push([key, record]);
+      context.changes?.push([key, false]);
       return 0;
     },
 
@@ -118,7 +118,7 @@ export function storageImports(core: Core): Imports {
       try {
         for (const key of readKeys(address, length, count, asGiven)) {
           context.target.storage.removeItem(key);
-          context.changes?.push([key, null]);
+          context.changes?.push([key, true]);
         }
       } catch (error) {
         return context.failure(error);
@@ -155,15 +155,8 @@ export function storageImports(core: Core): Imports {
     },
 
     emit(address, length) {
-      const { context, memory } = core;
-      context.values ??= [];
-      const pieces = new DataView(memory.bytes.buffer, address, length);
-      for (let at = 0; at < length; ) {
-        const index = pieces.getUint32(at, true);
-        const size = pieces.getUint32(at + 4, true);
-        context.values[index] = (context.values[index] ?? "") + memory.readText(address + at + 8, size);
-        at += 8 + size;
-      }
+      core.context.values ??= [];
+      core.memory.readPieces(core.context.values, address, length);
     },
 
     emitChunk(address, length) {

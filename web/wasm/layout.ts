@@ -22,14 +22,11 @@ const NAMES = [
   "positionWords",
   "left",
   "textAt",
-  "blob",
   "bodySum",
   "bodyBytes",
   "counts",
   "places",
   "placeWords",
-  "request",
-  "path",
   "code",
   "message",
   "damagedKey",
@@ -38,7 +35,6 @@ const NAMES = [
   "result",
   "firstTextUnit",
   "lastTextUnit",
-  "partBytes",
 ] as const;
 
 export type Layout = Readonly<Record<(typeof NAMES)[number], number>>;
@@ -54,6 +50,5 @@ export const BYTES = 2;
 /** What an export returns, as in jsbridge/status.go. */
 export const DONE = 0;
 export const MISSING = 1;
-export const IN_FILE = 2;
-export const WAITING = 3;
-export const FAILED = 4;
+export const STREAM = 2;
+export const FAILED = 3;

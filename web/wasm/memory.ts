@@ -76,6 +76,17 @@ export class Memory {
     return all < 0x80 ? String.fromCharCode.apply(null, codes) : decode(this.view(address, length));
   }
 
+  /** Adds the pieces of a reply to the text of each entry. */
+  readPieces(texts: string[], address: number, length: number): void {
+    const pieces = new DataView(this.buffer, address, length);
+    for (let at = 0; at < length; ) {
+      const index = pieces.getUint32(at, true);
+      const size = pieces.getUint32(at + 4, true);
+      texts[index] = (texts[index] ?? "") + this.readText(address + at + 8, size);
+      at += 8 + size;
+    }
+  }
+
   /** Copies as much as fits of some bytes, or of a string as UTF-8. Returns the bytes written. */
   write(value: Value, address: number, room: number): number {
     if (typeof value !== "string") {

@@ -49,11 +49,6 @@ export function run<Result>(target: Target, job: Job<Result>): Result | Promise<
   return later.then(([result]) => result);
 }
 
-/** Resolves once `run` would do its job at once. Only one of those who wait adds a job, or they could keep each other waiting. */
-export async function untilIdle(target: Target): Promise<void> {
-  while (!idle()) await (waiting > 0 ? queue : run(target, () => {}));
-}
-
 /** Resolves once every job that has been asked for is done. */
 export function queueDrained(): Promise<unknown> {
   return queue;

@@ -24,6 +24,7 @@ export async function start(module: WebAssembly.Module): Promise<Program> {
       const reason = printed.split("\n")[0] || cause;
       const message = `kvwasm's Go runtime stopped (${reason}); the next call starts a new one`;
       program.death ??= Object.assign(new Error(message), { cause, output: printed });
+      for (const tell of program.core.onDeath.splice(0)) tell(program.death);
       return program.death;
     },
   };

@@ -1,18 +1,17 @@
 // A typed call for each export of jsbridge/tools.go.
 import type { KVBulkEntry, KVImportResult, KVUsage } from "../types.js";
 import type { Core } from "./core.js";
-import { IN_FILE, MISSING } from "./layout.js";
+import { MISSING } from "./layout.js";
 import { concat } from "./memory.js";
-import type { BlobRef, Bytes, Put, Value } from "./types.js";
+import type { Bytes, Put, Value } from "./types.js";
 
 interface Exports {
   checkImportSize(pairs: number, bytes: number): number;
   decodeFile(): number;
   decodeBase64(): number;
   checkEntry(): number;
-  entryForm(overwrite: boolean, ahead: number): number;
   beginImport(overwrite: boolean): void;
-  importEntry(inFile: boolean): number;
+  importEntry(): number;
   endImport(): void;
   exportAll(): number;
   exportKey(): number;
@@ -52,41 +51,28 @@ export function checkEntry(core: Core, entry: Entry): number {
   return core.count(0);
 }
 
-/** `ahead` is what the entries before it cost in the storage. */
-export function entryForm(core: Core, entry: Entry, overwrite: boolean, ahead: number) {
-  core.setPut(entry);
-  core.setValue(entry.value);
-  const inFile = core.leave(core.enter<Exports>().entryForm(overwrite, ahead)) === IN_FILE;
-  return { inFile, cost: core.count(0) };
-}
-
-/** Writes all or none. `blobs` has, by index, the values that have been written to files. */
-export function importEntries(
-  core: Core,
-  entries: Entry[],
-  overwrite: boolean,
-  blobs: (BlobRef | undefined)[] = [],
-): KVImportResult {
+/** Writes all or none. */
+export function importEntries(core: Core, entries: Entry[], overwrite: boolean): KVImportResult {
   core.leave(core.enter<Exports>().beginImport(overwrite));
-  entries.forEach((entry, i) => {
-    const blob = blobs[i];
+  for (const entry of entries) {
     core.setPut(entry);
-    if (blob) core.setBlob(blob);
-    else core.setValue(entry.value);
-    core.leave(core.enter<Exports>().importEntry(blob !== undefined));
-  });
+    core.setValue(entry.value);
+    core.leave(core.enter<Exports>().importEntry());
+  }
   core.leave(core.enter<Exports>().endImport());
-  return { written: core.count(0), skipped: core.count(1), expired: core.count(2) };
+  return importResult(core);
 }
 
-/** An exported entry. With a `blob`, its value has yet to be read from there. */
-export type Exported = KVBulkEntry & { blob?: BlobRef };
+export const importResult = (core: Core): KVImportResult => ({
+  written: core.count(0),
+  skipped: core.count(1),
+  expired: core.count(2),
+});
 
 /** The entries of the latest reply. */
-export function exported(core: Core): Exported[] {
-  type Outline = Omit<Exported, "key" | "value"> & { name: string; text?: [ref: number, from: number] };
+export function exported(core: Core, values = core.takeValues()): KVBulkEntry[] {
+  type Outline = Omit<KVBulkEntry, "key" | "value"> & { name: string; text?: [ref: number, from: number] };
   const outlines: Outline[] = JSON.parse(core.text(core.at.bytes));
-  const values = core.takeValues();
   return outlines.map(({ name, text, ...rest }, i) => ({
     key: name,
     value: text ? (core.context.held[text[0]] as string).slice(text[1]) : (values[i] ?? ""),
@@ -94,14 +80,14 @@ export function exported(core: Core): Exported[] {
   }));
 }
 
-export function exportAll(core: Core, prefix: string): Exported[] {
+export function exportAll(core: Core, prefix: string): KVBulkEntry[] {
   core.setText(0, prefix);
   core.leave(core.enter<Exports>().exportAll());
   return exported(core);
 }
 
 /** Gives one entry, or none. */
-export function exportKey(core: Core, key: string): Exported[] {
+export function exportKey(core: Core, key: string): KVBulkEntry[] {
   core.setKey(key);
   core.leave(core.enter<Exports>().exportKey());
   return exported(core);
@@ -114,13 +100,15 @@ export function clear(core: Core, prefix: string): void {
 
 export function usage(core: Core): Required<KVUsage> {
   core.leave(core.enter<Exports>().usage());
-  return {
-    keys: core.count(0),
-    valueBytes: core.count(1),
-    storedBytes: core.count(2),
-    fileBytes: core.count(3),
-  };
+  return usageResult(core);
 }
+
+export const usageResult = (core: Core): Required<KVUsage> => ({
+  keys: core.count(0),
+  valueBytes: core.count(1),
+  storedBytes: core.count(2),
+  fileBytes: core.count(3),
+});
 
 export function storagePrefix(core: Core, prefix: string): string {
   core.setText(0, prefix);

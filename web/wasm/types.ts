@@ -8,8 +8,6 @@ export interface Target {
   readonly storage: Storage;
   /** It is the namespace's hidden entries, and not its keys. */
   readonly hidden: boolean;
-  /** The id of the target that runs its backup, or 0 if it has no files. */
-  readonly filesId: number;
   /** Nobody is told of what it writes. */
   readonly quiet?: boolean;
   /** What its storage keys start with. Go supplies this before the first job. */
@@ -40,6 +38,18 @@ export interface List {
   limit?: number;
 }
 
+/** The cursor is "" on the last page. */
+export interface Page {
+  keys: { name: string }[];
+  cursor: string;
+}
+
+/** What a bulk read found: each key's text, or null. `metadata` must be called before the next call. */
+export interface Many {
+  values: (string | null)[];
+  metadata(): unknown[];
+}
+
 export type Value = string | Uint8Array;
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -50,11 +60,7 @@ export const EMPTY_BODY: Body = ["", 0, 0];
 /** Where a read has got to in a record. Only Go looks inside. */
 export type Bookmark = readonly [record: string, view: number, position: Int32Array];
 
-/** A value that is kept in files. */
-export type BlobRef = readonly [keyHash: number, nonce: number, bytes: number];
-
-/** A storage key and its new content, or null if it was removed. */
-export type Change = [storageKey: string, record: string | null];
+export type Change = [storageKey: string, deleted: boolean];
 
 /** An error of the core's. */
 export interface CoreError extends Error {

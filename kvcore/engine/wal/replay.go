@@ -43,7 +43,8 @@ func (l *Log) Survey() error {
 }
 
 // Replay follows the chain from what a manifest covers up to its first gap. It changes nothing.
-func (l *Log) Replay(covers Position, manifest uint64) (*Replay, error) {
+// If the log has a clear whose epoch is not done, the chain starts from there instead.
+func (l *Log) Replay(covers Position, manifest uint64, done func(epoch uint64) bool) (*Replay, error) {
 	r := &Replay{From: covers, items: map[Position]*item{}, sizes: map[Position]int{}}
 	l.Highest = max(l.Highest, covers.Epoch)
 	var err error
@@ -64,7 +65,7 @@ func (l *Log) Replay(covers Position, manifest uint64) (*Replay, error) {
 		}
 		if before := (Position{it.previous, at.Seq - 1}); it.form != formClear && at.After(next[before]) && at.After(before) {
 			next[before] = at
-		} else if it.form == formClear && at.After(r.From) {
+		} else if it.form == formClear && !done(at.Epoch) && (!r.Cleared || at.After(r.From)) {
 			r.From, r.Cleared = at, true
 		}
 	}
