@@ -102,3 +102,14 @@ func TestARunOfRefusedPutsScansOnce(t *testing.T) {
 	f.advance(40)
 	f.put("new", noise(900))
 }
+
+// The marker of an earlier release's backup can pass for a record that has expired.
+func TestASweepSparesWhatIsNoRecord(t *testing.T) {
+	f, key := newFixture(t), record.NoteKey([]byte("kvwasm1:other:"), "")
+	var marker record.Draft
+	f.Codec().Seal(&marker, key, &record.Body{}, 1, nil)
+	require.NoError(t, f.storage.Set(new(record.Keys).Only(key), &marker))
+	f.storage.Quota = 1
+	require.ErrorIs(t, f.tryPut("k", "v", kvcore.PutOptions{}), kverr.Quota)
+	require.Contains(t, f.storage.Items, string(key))
+}

@@ -65,6 +65,8 @@ export class Folder {
       // The web build trips over a file that is removed while it lists.
       if (error instanceof TypeError && retries > 0) return this.readdir(path, retries - 1);
       if (await this.isMissing(path, error)) return undefined;
+      // On iOS a write may have made the folder between the failure and the look at its parent.
+      if (Capacitor.getPlatform() === "ios" && retries > 0) return this.readdir(path, 0);
       throw error;
     }
   }

@@ -90,6 +90,7 @@ func (h *history) purge() error {
 	if err := db.earlier.RemoveRecords(); err != nil {
 		return err
 	}
+	db.sweeper.forget()
 	marked = marked || db.disk.write(marker.Path(), nil) == nil
 	if era != h.era {
 		return errOvertaken

@@ -50,6 +50,7 @@ func (db *DB) forget() {
 		c.stop()
 	}
 	db.owner.timer.stop()
+	db.sweeper.forget()
 	db.launch, db.mem, db.reader.cache, db.disk.reported = launch{}, &memtable{}, cache{}, nil
 }
 

@@ -46,6 +46,9 @@ func (s *sweeper) note(path string, id vfs.ID) {
 	}
 }
 
+// forget is for when the files that are known may be gone.
+func (s *sweeper) forget() { s.files, s.known = nil, map[string]bool{} }
+
 func (s *sweeper) hold(id vfs.ID) { s.held = append(s.held, id) }
 
 func (s *sweeper) release(id vfs.ID) {
@@ -216,11 +219,8 @@ func (db *DB) named(run table.Run, set map[vfs.ID]bool, blobs bool) error {
 // remove removes those of the files that are not needed. More may have become known since.
 func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool, full bool) error {
 	var paths []string
-	var kept []knownFile
 	for _, f := range files {
-		if needed[f.id] {
-			kept = append(kept, f)
-		} else {
+		if !needed[f.id] {
 			paths = append(paths, f.path)
 		}
 	}
@@ -234,7 +234,13 @@ func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool, full bool) e
 	for _, path := range paths {
 		delete(s.known, path)
 	}
-	s.files = append(kept, s.files[len(files):]...)
+	var rest []knownFile
+	for _, f := range s.files {
+		if s.known[f.path] {
+			rest = append(rest, f)
+		}
+	}
+	s.files = rest
 	return nil
 }
 

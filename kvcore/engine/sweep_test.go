@@ -139,8 +139,11 @@ func TestClear(t *testing.T) {
 	test(t, "waits for a write that is under way, and holds up no later call", func(t *testing.T, r *rig) {
 		stocked(r).Fault = failing(enginetest.ErrHang, vfs.Write)
 		r.Wait(second)
+		r.Fault = nil
 		clearing := start(r.page.Clear)
 		require.Equal(t, map[string]string{"next": "user"}, r.put("next", "user").all())
+		r.Wait(second)
+		require.False(t, clearing.ended)
 		r.Unhang()
 		r.must(clearing)
 		r.Wait(100)

@@ -50,16 +50,17 @@ async function traffic(body) {
   return bytes;
 }
 
-/** The longest that the page went without a task of ours running, in milliseconds. */
+/** In milliseconds, or 0 if it is under 50, as the browser tells of no others. */
 async function longestTask(body) {
-  const lengths = [0];
-  let last = performance.now();
-  const timer = setInterval(() => {
-    lengths.push(performance.now() - last);
-    last = performance.now();
-  }, 4);
-  await body().finally(() => clearInterval(timer));
-  return lengths.reduce((a, b) => Math.max(a, b));
+  let longest = 0;
+  const observer = new PerformanceObserver((tasks) => {
+    longest = Math.max(longest, ...tasks.getEntries().map(({ duration }) => duration));
+  });
+  await sleep(0); // What came before is not counted.
+  observer.observe({ type: "longtask" });
+  await body().then(() => sleep(100));
+  observer.disconnect();
+  return longest;
 }
 
 /** As an app would, it lets the page run now and then. */

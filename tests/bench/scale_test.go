@@ -59,6 +59,9 @@ func scaleTable(platforms []row) string {
 	}
 	plain := func(what, name, unit string, per, limit float64, target string) {
 		add(what, target, func(of map[string]float64) (string, bool) {
+			if of[name] == 0 && unit == " ms" {
+				return "under 50 ms", true
+			}
 			return digits(of[name]/per) + unit, limit == 0 || of[name]/per <= limit
 		})
 	}

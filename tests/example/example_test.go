@@ -149,7 +149,7 @@ func loseTheCloud(app notesApp) {
 	app.sees("#shared li p", "One more")
 }
 
-// The notes outlive a wipe of the WebView, once the backup has them.
+// The notes outlive a wipe of the WebView, once the files have them.
 func wipe(app notesApp) {
 	notes := app.texts("#notes li p")
 	app.run(`await $("kv-inspector").kv.flush(), localStorage.clear()`)

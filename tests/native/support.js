@@ -17,7 +17,7 @@ export async function openNative(options) {
 export async function using(body) {
   const kv = await openNative();
   const result = await Promise.try(body, kv).finally(kv.dispose);
-  expect(kv.errors, kv.errors.map(({ code, stack }) => `${code}: ${stack}`).join("\n")).to.eql([]);
+  expect(kv.errors, kv.errors.map(({ code, message }) => `${code}: ${message}`).join("\n")).to.eql([]);
   return result;
 }
 

@@ -1,5 +1,5 @@
 // Where a jar is stored: in a hidden entry of the first KV namespace in `env`,
-// so that it is cleared, backed up and restored with that user's data.
+// so that it is cleared and kept with that user's data.
 
 export interface JarStorage {
   get(): Promise<string | null>;
