@@ -106,7 +106,7 @@ func (d *Durable) Clear(prefix Text, done func(error)) {
 
 // Entries are those of an import.
 type Entries interface {
-	// Check has each checked, with CheckEntry, before any is asked for.
+	// Check has each checked, with CheckEntry, before Entry is asked for any.
 	Check(done func(error))
 	// Key and Entry return what lasts until the next call, but for the Value.
 	Key(i int) *Text
@@ -119,7 +119,10 @@ func (d *Durable) Import(count int, entries Entries, overwrite bool, done func(I
 	d.db.Import(&engine.Import{
 		Count: count, Overwrite: overwrite, Check: entries.Check,
 		Key: func(i int) []byte {
-			located, _ := d.locate(entries.Key(i)) // It has been checked.
+			located, err := d.locate(entries.Key(i))
+			if err != nil {
+				return nil // The check will refuse it.
+			}
 			return d.name(located.Joined())
 		},
 		Write: func(i int) *engine.Write {

@@ -70,7 +70,7 @@ export function localStore(session: Session): Store {
     exportKey: (key) => run(session, (core) => tools.exportKey(core, key)),
     import: (entries, overwrite) =>
       run(session, (core) => {
-        while (entries.checked.length < entries.count) entries.checkMore(core);
+        while (entries.checked.length < entries.pairs.length) entries.checkMore(core);
         return tools.importEntries(core, entries.checked, overwrite);
       }),
     clear: (prefix) => run(session, (core) => tools.clear(core, prefix)),

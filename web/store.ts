@@ -39,7 +39,7 @@ export interface Sink {
 
 /** The entries of an import, which are checked a few milliseconds' worth at a time. */
 export interface Unchecked {
-  readonly count: number;
+  readonly pairs: readonly Put[];
   readonly checked: Entry[];
   checkMore(core: Core): void;
 }

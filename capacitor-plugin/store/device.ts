@@ -34,26 +34,28 @@ export class Device implements Host {
   get engine(): Engine {
     if (this.current.death) {
       this.current = new Engine(this, this.current.stopped());
-      this.current.call(calls.open).catch(() => {}); // The call that is about to be made fails as this does.
+      this.open().catch(() => {}); // The call that is about to be made fails as this does.
     }
     return this.current;
+  }
+
+  private open(): Promise<void> {
+    return this.engine.call((core, id) => {
+      if (this.users.size > 0) this.listen();
+      calls.setHidden(core, document.hidden);
+      calls.open(core, id);
+    });
   }
 
   /** Rejects only for what no later try can mend. Other failures are reported, and each call tries again. */
   async join(user: User): Promise<void> {
     this.users.add(user);
-    await this.engine
-      .call((core, id) => {
-        this.listen();
-        calls.setHidden(core, document.hidden);
-        calls.open(core, id);
-      })
-      .catch(async (error) => {
-        const unavailable = error.cause?.name === "FeatureUnavailable";
-        if (!unavailable && error.code !== "ERR_NEWER_FORMAT") return this.report(error);
-        await this.leave(user);
-        throw unavailable ? error.cause : error;
-      });
+    await this.open().catch(async (error) => {
+      const unavailable = error.cause?.name === "FeatureUnavailable";
+      if (!unavailable && error.code !== "ERR_NEWER_FORMAT") return this.report(error);
+      await this.leave(user);
+      throw unavailable ? error.cause : error;
+    });
   }
 
   async leave(user: User): Promise<void> {

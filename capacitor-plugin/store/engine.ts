@@ -29,6 +29,8 @@ export type Call = Partial<Pick<Pending, "value" | "entries" | "check">>;
 /** Reads a call's result out of shared memory. */
 export type Result<Type> = (core: Core, status: number, call: Pending, id: number) => Type;
 
+const ERRORS_KEPT = 1000;
+
 export class Engine implements EngineTarget {
   readonly id = newId();
   readonly namespace: string;
@@ -47,8 +49,9 @@ export class Engine implements EngineTarget {
   private lockRequest = 0;
   private readonly timers = new Map<number, ReturnType<typeof setTimeout>>();
   private readonly working = new Set<Promise<unknown>>();
-  /** Errors that Go refers to. Unlike other jobs', these are kept for as long as a task may be waiting. */
-  private thrown: unknown[] = [undefined];
+  /** Errors that Go refers to. Unlike other jobs', these are kept, as a task may give one much later. */
+  private readonly thrown: unknown[] = [undefined];
+  private forgotten = 0;
   private lastCall = 0;
 
   /** The engine before it, if that died, may still have file calls under way. */
@@ -86,7 +89,7 @@ export class Engine implements EngineTarget {
     const result = run(this, (core) => {
       if (this.death) throw this.death;
       if (!this.core) this.start(core);
-      if (this.thrown.length > 1 && this.pending.size + this.working.size === 0) this.thrown = [undefined];
+      while (this.forgotten < this.thrown.length - ERRORS_KEPT) delete this.thrown[this.forgotten++];
       core.context.thrown = this.thrown;
       return job(core);
     });

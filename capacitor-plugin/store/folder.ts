@@ -114,17 +114,18 @@ export class Folder {
     });
   }
 
-  remove(path: string): Promise<undefined> {
-    return this.unlessMissing(path, this.plugin.deleteFile(this.locate(path)));
+  async remove(path: string): Promise<undefined> {
+    const file = this.locate(path);
+    await this.plugin.deleteFile(file).catch(async (error) => {
+      if (!(await this.isMissing(file.path, error))) throw error;
+    });
   }
 
-  removeAll(path: string): Promise<undefined> {
-    return this.unlessMissing(path, this.plugin.rmdir({ ...this.locate(path), recursive: true }));
-  }
-
-  private async unlessMissing(path: string, removing: Promise<void>): Promise<undefined> {
-    await removing.catch(async (error) => {
-      if (!(await this.isMissing(this.locate(path).path, error))) throw error;
+  async removeAll(path: string): Promise<undefined> {
+    const folder = this.locate(path);
+    // "Does not exist" may speak of a file in it, so only a listing shows that it has gone.
+    await this.plugin.rmdir({ ...folder, recursive: true }).catch(async (error) => {
+      if (await this.readdir(folder.path)) throw error;
     });
   }
 }

@@ -9,11 +9,17 @@ export class Lock {
     const asking = new AbortController();
     return new Promise((granted, refused) => {
       const released = new Promise<void>((release) => {
-        this.release = () => asking.abort() ?? release();
+        this.release = () => {
+          asking.abort();
+          release();
+        };
       });
       if (!navigator.locks) return granted(undefined);
       navigator.locks
-        .request(this.name, { signal: asking.signal }, () => granted(undefined) ?? released)
+        .request(this.name, { signal: asking.signal }, () => {
+          granted(undefined);
+          return released;
+        })
         .catch(refused);
     });
   }

@@ -84,10 +84,10 @@ export function engineStore(device: Device, hidden: boolean): Store {
     import(entries, overwrite) {
       const { engine } = device;
       return engine.call(
-        (core, id) => calls.importEntries(core, id, entries.count, overwrite),
+        (core, id) => calls.importEntries(core, id, entries.pairs.length, overwrite),
         importResult,
         {
-          entries: entries.checked,
+          entries,
           check: () => checkAll(engine, entries),
         },
       );
@@ -111,7 +111,7 @@ function asType(core: Core, key: string, type: (typeof TYPES)[number], large?: B
 
 async function checkAll(engine: Engine, entries: Unchecked): Promise<undefined> {
   await undefined; // Go asks for this in the middle of a job.
-  while (entries.checked.length < entries.count) {
+  while (entries.checked.length < entries.pairs.length) {
     if (entries.checked.length > 0) await nextTask();
     await engine.run((core) => entries.checkMore(core));
   }

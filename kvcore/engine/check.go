@@ -25,7 +25,7 @@ func (db *DB) checkFiles(runs, settled []table.Run, whole map[vfs.ID]bool) error
 	}
 	for _, run := range settled {
 		if !same(run, runs) {
-			if err := db.named(run, whole, true); err != nil {
+			if err := db.addNamed(run, whole, true); err != nil {
 				return err
 			}
 		}
@@ -47,23 +47,25 @@ func (db *DB) checkTable(ref *table.Ref, whole map[vfs.ID]bool) error {
 	f, err := db.reader.open(ref, true)
 	if err != nil {
 		return err
-	} else if f.condition == torn {
+	} else if f.condition >= torn {
 		return errTorn
 	}
 	var e table.Entry
 	var values *file
 	for i := 0; ref.ValueFiles > 0 && i < f.table.Len(); i++ {
-		if f.table.Read(&e, i); e.Place.Table == 0 {
+		f.table.Read(&e, i)
+		if e.Place.Table == 0 {
 			continue
 		}
 		if _, err := db.reader.value(&e, &values, false); err != nil {
 			return err
-		} else if values.condition == torn {
+		} else if values.condition >= torn {
 			return errTorn
 		}
 	}
+	// A full disk may have freed one. A power cut would have left its name, as it has left the manifest's, which came later.
 	for _, b := range ref.Blobs {
-		if err := db.checkBlob(b, whole); err != nil {
+		if err := db.checkBlob(b, whole, true); err != nil {
 			return err
 		}
 	}
@@ -71,13 +73,14 @@ func (db *DB) checkTable(ref *table.Ref, whole map[vfs.ID]bool) error {
 	return nil
 }
 
-func (db *DB) checkBlob(b blob.Blob, whole map[vfs.ID]bool) error {
+// checkBlob fails with errTorn if a part is torn or, unless mayBeFreed is set, absent.
+func (db *DB) checkBlob(b blob.Blob, whole map[vfs.ID]bool, mayBeFreed bool) error {
 	if whole[b.ID] {
 		return nil
 	}
 	err := db.loop.Each(b.Parts(), filesAtOnce, func(part int) error {
 		_, found, err := db.reader.part(b, part)
-		if found == torn {
+		if found == torn || found == absent && !mayBeFreed {
 			return errTorn
 		}
 		return err
@@ -93,7 +96,7 @@ func (h *history) confirm() error {
 	if h.head().Number == 0 {
 		return nil
 	}
-	files, err := db.disk.listTop()
+	files, err := db.disk.ListFolder("")
 	if err != nil || era != h.era {
 		return err
 	}
@@ -121,8 +124,16 @@ func (h *history) confirm() error {
 	head := *r.kept[len(r.kept)-1].Manifest
 	head.Origin = h.head().Origin
 	r.kept[len(r.kept)-1].Manifest = &head
-	if h.adopt(r); lost != nil {
+	h.adopt(r)
+	if lost != nil {
 		db.reportLoss(", but for the "+strconv.Itoa(len(db.mem.entries))+" key(s) that were still in memory", 0)
+	}
+	// If it has gone back to an earlier format, that lies beneath the memtable.
+	if r.mem != nil && len(r.mem.entries) > 0 {
+		for _, e := range db.mem.entries {
+			r.mem = r.mem.with(e)
+		}
+		db.mem = r.mem
 	}
 	h.outdated = true
 	db.flusher.chore.after(0)
@@ -137,7 +148,7 @@ func (db *DB) markTornPuts() error {
 		if e.Blob == 0 {
 			continue
 		}
-		err := db.checkBlob(e.AsBlob(), map[vfs.ID]bool{})
+		err := db.checkBlob(e.AsBlob(), map[vfs.ID]bool{}, false)
 		if i, found := db.mem.search(e.Key); errors.Is(err, errTorn) && found && db.mem.entries[i] == e {
 			v.report(e.AsBlob().Path(0), torn)
 			db.mem = db.mem.with(&table.Entry{Kind: table.Damaged, Key: e.Key, Metadata: e.Metadata, Expiration: e.Expiration})

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"kvwasm/kvcore/engine/manifest"
@@ -10,8 +11,8 @@ import (
 	"kvwasm/kvcore/engine/wal"
 )
 
-// Clear empties the namespace, and calls back once no file holds its data. It reads no
-// file and needs no room. Even if it fails the namespace is empty, and the files follow later.
+// Clear empties the namespace, and calls back once no file holds its data. It needs no room, and reads
+// files only to tell watchers the keys. Even if it fails the namespace is empty, and the files follow later.
 func (db *DB) Clear(done func(error)) {
 	c := &call{lane: wideLane, holdsBack: true, clears: true}
 	c.run = func(err error) {
@@ -19,22 +20,25 @@ func (db *DB) Clear(done func(error)) {
 			done(err)
 			return
 		}
-		db.order.awaitQuiet(1)
-		if db.launch.begun && db.watched() {
-			v := db.now()
-			db.announce(v, true)
-			v.close()
-		}
+		db.order.awaitTurn(c)
+		old, known := db.now(), db.launch.begun
+		old.ofCall = true
 		err = db.startAfresh()
+		if known && db.watched() {
+			db.announce(old, true)
+		}
+		old.close()
+		db.reader.cache = cache{}
 		db.order.endTurn(c)
 		db.order.resume()
-		if h := &db.history; err == nil {
-			db.loop.Lock(&h.writing)
-			if h.cleared {
-				err = h.purge()
-			}
-			db.loop.Unlock(&h.writing)
+
+		h := &db.history
+		db.loop.Lock(&h.writing)
+		// A second clear may overtake the purge.
+		for h.cleared && (err == nil || errors.Is(err, errOvertaken)) {
+			err = h.purge()
 		}
+		db.loop.Unlock(&h.writing)
 		if err != nil {
 			err = db.flusher.chore.ended(err)
 		}
@@ -48,8 +52,8 @@ func (db *DB) startAfresh() error {
 	_ = db.log.Survey() // If this fails, so does the log's Clear.
 	db.newEpoch()
 	db.history.startEmpty(db.log.Epoch)
-	db.mem, db.reader.cache = &memtable{}, cache{}
-	db.launch = launch{true, db.Page.UnixMilli() / 1000, db.Page.Uptime()}
+	db.mem = &memtable{}
+	db.beginLaunch()
 	db.log.SetMarker(0)
 	if err := db.log.Clear(); err != nil {
 		return err
@@ -59,7 +63,7 @@ func (db *DB) startAfresh() error {
 
 func (h *history) startEmpty(epoch uint64) {
 	h.kept = []kept{{&manifest.Manifest{Covers: wal.Position{Epoch: epoch}, Origin: epoch}, longAgo}}
-	h.earlier, h.outdated, h.cleared = earlier{}, false, true
+	h.earlier, h.outdated, h.fellBack, h.cleared = earlier{}, false, false, true
 	h.era++
 }
 
@@ -67,8 +71,11 @@ func (h *history) startEmpty(epoch uint64) {
 // is ever used again. If the disk is too full for that, the data goes first.
 func (h *history) purge() error {
 	db, era := h.db, h.era
+	for slices.ContainsFunc(db.views, func(v *View) bool { return v.ofCall && v.era != h.era }) {
+		db.loop.Wait(&db.order.changed)
+	}
 	db.disk.awaitNone(vfs.Write)
-	files, err := db.disk.listTop()
+	files, err := db.disk.ListFolder("")
 	if err != nil {
 		return err
 	}
@@ -95,7 +102,8 @@ func (h *history) purge() error {
 	if era != h.era {
 		return errOvertaken
 	}
-	if h.cleared, h.stale = false, nil; marked {
+	h.cleared, h.stale = false, nil
+	if marked {
 		m, _ := manifest.Decode(marker, nil)
 		h.kept = []kept{{m, longAgo}}
 		db.log.SetMarker(marker.Number)
@@ -107,15 +115,14 @@ func (h *history) purge() error {
 // clearedAtOnce is how many keys are found, and then deleted, at a time.
 const clearedAtOnce = 1000
 
-// ClearPrefix deletes each key that starts with a prefix, and flushes. Later calls wait for the deletes.
+// ClearPrefix deletes each key that starts with a prefix, and flushes. Later calls on those keys wait for the deletes.
 func (db *DB) ClearPrefix(prefix []byte, done func(error)) {
-	c := &call{lane: wideLane, holdsBack: true}
+	c := &call{lane: wideLane, touches: func(key []byte) bool { return bytes.HasPrefix(key, prefix) }}
 	c.run = func(err error) {
 		if err == nil {
 			db.order.awaitTurn(c)
 			err = db.writeFailed(db.deleteRange(prefix, append(bytes.Clone(prefix), lastKey...)))
 			db.order.endTurn(c)
-			db.order.resume()
 		}
 		if err == nil {
 			err = db.flusher.chore.ended(db.flusher.flush(nil))

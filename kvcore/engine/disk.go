@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"strings"
 
 	"kvwasm/kvcore/engine/migrate"
 	"kvwasm/kvcore/engine/task"
@@ -11,29 +12,30 @@ import (
 
 // disk makes file calls for the current task, which waits for them.
 type disk struct {
-	db       *DB
-	running  [vfs.RemoveAll + 1]int // by kind
-	toList   int                    // listings that wait or run
-	ended    task.Signal
-	reported map[string]bool
+	db        *DB
+	running   [vfs.RemoveAll + 1]int // by kind
+	onFolders int                    // the calls on a whole folder that wait or run
+	ended     task.Signal
+	reported  map[string]bool
 }
 
-// do keeps listings and removals apart. The plugin looks at each file that it
-// has listed, and fails if one has gone meanwhile, perhaps as if the folder had.
+// do keeps listings, removals of files and removals of folders apart. The plugin looks at each
+// file of a folder, and fails if one has gone meanwhile, perhaps as if the folder had.
 func (d *disk) do(op vfs.Op, path string, data []byte) *vfs.Call {
-	if op == vfs.List {
-		d.toList++
-		d.awaitNone(vfs.Remove)
-		d.awaitNone(vfs.RemoveAll)
+	onFolder := op == vfs.List || op == vfs.RemoveAll
+	if onFolder {
+		d.onFolders++
 	}
-	for (op == vfs.Remove || op == vfs.RemoveAll) && d.toList > 0 {
+	for op == vfs.Remove && d.onFolders > 0 ||
+		onFolder && d.running[vfs.Remove]+d.running[vfs.List]+d.running[vfs.RemoveAll] > d.running[op] {
 		d.db.loop.Wait(&d.ended)
 	}
 	call := &vfs.Call{Op: op, Path: path, Data: data}
 	d.running[op]++
 	d.db.await(func(done func()) { d.db.Files.Start(call, done) })
-	if d.running[op]--; op == vfs.List {
-		d.toList--
+	d.running[op]--
+	if onFolder {
+		d.onFolders--
 	}
 	d.db.loop.Notify(&d.ended)
 	return call
@@ -52,11 +54,14 @@ func (d *disk) ReadFile(path string) ([]byte, error) {
 	if errors.Is(call.Err, kverr.Missing) {
 		return nil, nil
 	}
+	if call.Data == nil {
+		return []byte{}, call.Err
+	}
 	return call.Data, call.Err
 }
 
-// ListFolder returns nothing if the folder is missing.
-func (d *disk) ListFolder(path string) ([]string, error) {
+// list returns nothing if the folder is missing, and perhaps if it cannot be read.
+func (d *disk) list(path string) ([]string, error) {
 	call := d.do(vfs.List, path, nil)
 	if errors.Is(call.Err, kverr.Missing) {
 		return nil, nil
@@ -64,27 +69,26 @@ func (d *disk) ListFolder(path string) ([]string, error) {
 	return call.Names, call.Err
 }
 
-const probe = "probe.tmp"
-
 var errUnlisted = errors.New("the folder cannot be listed")
 
-// listTop lists the namespace's own folder, and is certain of it. Android answers an I/O
-// error with an empty list, which must not pass for a new namespace.
-func (d *disk) listTop() ([]string, error) {
-	switch call := d.do(vfs.List, "", nil); {
+// ListFolder is certain of its answer. Android answers an I/O error with an
+// empty list, which must not pass for a new namespace.
+func (d *disk) ListFolder(path string) ([]string, error) {
+	switch call := d.do(vfs.List, path, nil); {
 	case errors.Is(call.Err, kverr.Missing):
 		return nil, nil
 	case call.Err != nil || len(call.Names) > 0:
 		return call.Names, call.Err
 	}
 	// A listing that works shows a file that was just written.
+	probe := strings.TrimPrefix(path+"/probe.tmp", "/")
 	probed := d.write(probe, []byte{0}) == nil
-	names, err := d.ListFolder("")
+	names, err := d.list(path)
 	_ = d.do(vfs.Remove, probe, nil) // If it stays, it does no harm.
 	switch {
 	case err != nil || len(names) > 0:
 		return names, err
-	case probed:
+	case probed || path != "":
 		return nil, errUnlisted
 	}
 	// The disk may be full. Then the folder is empty if those that would be in it are missing.

@@ -14,6 +14,7 @@ type flusher struct {
 	chore   chore
 	running task.Mutex
 	batch   *batch // for the next flush, or nil
+	writing *batch // in the flush that is running, or nil
 }
 
 // A batch is the writes that found no room in the log, and wait for one manifest.
@@ -49,7 +50,7 @@ func (db *DB) Flush(done func(error)) {
 		done(nil) // It flushed as it let go.
 		return
 	}
-	c := newCall(wideLane)
+	c := &call{lane: wideLane}
 	c.run = func(err error) {
 		if err == nil {
 			db.order.awaitTurn(c)
@@ -67,12 +68,25 @@ func (f *flusher) commit(e *table.Entry) error {
 		f.batch = &batch{mem: &memtable{}}
 	}
 	b := f.batch
-	for b.mem = b.mem.with(e); !b.done; {
-		if f.db.loop.WaitUnlocked(&f.running); !b.done {
+	b.mem = b.mem.with(e)
+	for !b.done {
+		f.db.loop.WaitUnlocked(&f.running)
+		if !b.done {
 			_ = f.flush(nil) // The batch has the error.
 		}
 	}
 	return b.err
+}
+
+// deleting returns the deletes that wait for the running flush. On a full disk, that may need their room.
+func (f *flusher) deleting() *memtable {
+	deletes := &memtable{}
+	for i := 0; f.writing != nil && i < len(f.writing.mem.entries); i++ {
+		if e := f.writing.mem.entries[i]; e.Kind == table.Delete {
+			deletes.entries = append(deletes.entries, e)
+		}
+	}
+	return deletes
 }
 
 // flush makes one manifest of the memtable, the batch and the ingest, which may be nil.
@@ -84,11 +98,12 @@ func (f *flusher) flush(in *ingest) error {
 		db.loop.WaitUnlocked(&db.merger.running)
 	}
 	b := f.batch
-	f.batch = nil
+	f.batch, f.writing = nil, b
 	err := f.write(b, in)
 	if errors.Is(err, errOvertaken) && in == nil {
 		err = f.write(b, nil)
 	}
+	f.writing = nil
 	if b != nil {
 		b.done, b.err = true, err
 	}

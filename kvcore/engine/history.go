@@ -21,6 +21,8 @@ type history struct {
 	era int
 	// outdated says that the files need a new manifest, even if nothing has been put.
 	outdated bool
+	// fellBack says that a stale manifest is newer than the head. It must go before another is written, or it would seem to have settled.
+	fellBack bool
 	// cleared says that the files have yet to follow a clear.
 	cleared bool
 	earlier earlier
@@ -115,6 +117,12 @@ func (h *history) commit(era int, edit func(*manifest.Manifest)) error {
 	if err := h.confirm(); err != nil {
 		return err
 	}
+	if h.fellBack {
+		if err := h.prune(); err != nil {
+			return err
+		}
+		h.fellBack = false
+	}
 	var m manifest.Manifest
 	err := db.sweeper.makingRoom(func() error {
 		if era != h.era {
@@ -123,6 +131,7 @@ func (h *history) commit(era int, edit func(*manifest.Manifest)) error {
 		m = *h.head()
 		m.Name, m.Settled = h.nextName(uint64(uint32(db.log.Epoch>>epochShift)), false), h.kept[0].Number
 		m.Time, m.Migrated = db.Page.UnixMilli()/1000, h.earlier.found
+		m.Careful, m.Noticed = db.carefulNow(), db.launch.noticed
 		edit(&m)
 		err := db.disk.write(m.Path(), m.Encode())
 		if err != nil && db.disk.remove([]string{m.Path()}) != nil {
@@ -153,16 +162,17 @@ func (h *history) add(m *manifest.Manifest) {
 	h.db.sweeper.chore.after(sweepMs)
 }
 
-// settle drops the manifests before the last that has settled by an uptime.
-func (h *history) settle(by int64) {
-	for len(h.kept) > 1 && h.kept[1].settlesAt <= by {
+// settle drops the manifests before the last that has settled.
+func (h *history) settle() {
+	now := h.db.Page.Uptime()
+	for len(h.kept) > 1 && h.kept[1].settlesAt <= now {
 		if h.kept[0].Number != 0 {
 			h.stale = append(h.stale, h.kept[0].Path())
 		}
 		h.kept, h.earlier.blobs = h.kept[1:], nil
 	}
 	if len(h.kept) > 1 {
-		h.db.sweeper.chore.after(h.kept[1].settlesAt - by)
+		h.db.sweeper.chore.after(h.kept[1].settlesAt - now)
 	}
 }
 

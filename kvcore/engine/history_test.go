@@ -156,6 +156,9 @@ func (h *history) run(s *step, calls ...*outcome) (ended bool) {
 
 func (h *history) applied(o *outcome, key string, e entry) {
 	if h.failed(o) {
+		if e.value == "" && len(h.now[key].value) > h.Sizes.Large {
+			h.flipped[key] = true // It may have been freed, to make room for its own delete.
+		}
 		h.doubts[key] = append(slices.Clone(h.doubts[key]), e)
 	} else {
 		h.now[key] = e
@@ -406,7 +409,7 @@ func (h *history) crash() {
 	s.ended = h.Now
 	var allowed []step
 	switch kind := h.Rand.IntN(4); {
-	case kind == 0 && !strained:
+	case kind == 0:
 		h.say("the power is cut")
 		// A manifest is kept every 10 s, and settles 30 s later.
 		allowed = h.since(h.Now - 42*second)
@@ -470,7 +473,7 @@ func (h *history) end() {
 	}
 	live := map[string]bool{}
 	for _, key := range h.keys {
-		if h.now[key].expiration != 0 {
+		if h.now[key].expiration != 0 || h.now[key].value == "" {
 			r.delete(key) // Else the files would not come to rest.
 			delete(h.now, key)
 		}

@@ -12,10 +12,10 @@ import (
 type Import struct {
 	Count     int
 	Overwrite bool
-	// Check is called first, and says when the entries may be asked for.
-	Check func(done func(error))
-	// Key returns the key of an entry, which lasts until the next call.
+	// Key returns the key of an entry, which lasts until the next call. The keys are asked for first.
 	Key func(i int) []byte
+	// Check comes next, and says when the entries may be asked for.
+	Check func(done func(error))
 	// Write returns an entry, or nil if it is to be left out. Of two with one key, the later wins.
 	Write func(i int) *Write
 }
@@ -23,23 +23,25 @@ type Import struct {
 // Import calls back with the number of keys that were kept as they were.
 // Later calls wait for it if they use one of its keys.
 func (db *DB) Import(im *Import, done func(skipped int, err error)) {
-	c := &call{lane: wideLane, holdsBack: true}
+	filter := &keyFilter{make([]uint64, im.Count/3+1024)}
+	c := &call{lane: wideLane, holdsBack: true, touches: filter.has}
 	c.run = func(err error) {
 		if err != nil {
 			done(0, err)
 			return
 		}
+		for n := range im.Count {
+			if filter.add(im.Key(n)); n%256 == 255 {
+				db.pause()
+			}
+		}
+		db.order.resume()
 		db.await(func(resume func()) {
 			im.Check(func(refused error) {
 				err = refused
 				resume()
 			})
 		})
-		if err == nil {
-			c.touches = db.keysOf(im)
-			db.order.imports = append(db.order.imports, c)
-		}
-		db.order.resume()
 		i := importer{db: db, Import: im, sorted: &memtable{}}
 		if err == nil {
 			db.order.awaitTurn(c)
@@ -50,28 +52,23 @@ func (db *DB) Import(im *Import, done func(skipped int, err error)) {
 	db.submit(c)
 }
 
-// A keyFilter is a Bloom filter of the hashes of keys. It is wrong about one other key in some hundreds.
+// A keyFilter is a Bloom filter. It is wrong about one other key in some hundreds.
 type keyFilter struct{ words []uint64 }
 
-func (f *keyFilter) place(hash uint64) (word *uint64, mask uint64) {
+func (f *keyFilter) place(key []byte) (word *uint64, mask uint64) {
+	hash := xxhash.Sum64(key)
 	i, _ := bits.Mul64(hash, uint64(len(f.words)))
 	return &f.words[i], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63)
 }
 
-func (f *keyFilter) has(hash uint64) bool {
-	word, mask := f.place(hash)
-	return *word&mask == mask
+func (f *keyFilter) add(key []byte) {
+	word, mask := f.place(key)
+	*word |= mask
 }
 
-func (db *DB) keysOf(im *Import) *keyFilter {
-	f := &keyFilter{make([]uint64, im.Count/3+1024)}
-	for i := range im.Count {
-		word, mask := f.place(xxhash.Sum64(im.Key(i)))
-		if *word |= mask; i%256 == 255 {
-			db.pause()
-		}
-	}
-	return f
+func (f *keyFilter) has(key []byte) bool {
+	word, mask := f.place(key)
+	return *word&mask == mask
 }
 
 // An importer sorts as much as suits the memory into a run, and so on, and then merges those.
@@ -142,7 +139,7 @@ func (i *importer) add(w *Write) error {
 
 func (i *importer) merge() ([]table.Run, error) {
 	b := builder{out: i.out, reuse: i.Overwrite, wanted: i.wanted, cacheBytes: i.db.Sizes.Cache / 4}
-	return b.finish(&View{i.db, i.out.era, []*memtable{i.sorted}, i.runs})
+	return b.finish(&View{db: i.db, era: i.out.era, mems: []*memtable{i.sorted}, runs: i.runs})
 }
 
 func (i *importer) wanted(item *Item) (bool, error) {

@@ -93,15 +93,22 @@ func (item *Item) Stream() *Stream {
 	return &Stream{db: db, blob: item.AsBlob(), origin: db.history.head().Origin}
 }
 
-var errCleared = kverr.New(kverr.Cleared, "the namespace was cleared while the stream was open")
+var (
+	errCleared = kverr.New(kverr.Cleared, "the namespace was cleared while the stream was open")
+	errRemoved = kverr.New(kverr.Cleared, "the value was removed, as by another tab's clear, while the stream was open")
+)
 
 // Next reads the next part, or fails as [Item.Read] does.
 func (s *Stream) Next(done func(piece []byte, err error)) {
 	s.db.loop.Go(func() {
 		piece, found, err := s.db.reader.part(s.blob, s.next)
-		if s.next++; s.db.history.head().Origin != s.origin {
+		s.next++
+		switch {
+		case s.db.history.head().Origin != s.origin:
 			err = errCleared
-		} else if found != sound {
+		case found == absent && s.db.owner.state != owning:
+			err = errRemoved
+		case found != sound:
 			err = kverr.Damaged
 		}
 		done(piece, err)

@@ -61,12 +61,11 @@ func (m *merger) untilGarbage() (ms int64, ever bool) {
 	if all.Deletes {
 		return 0, true
 	}
-	// If the clock is past the expiry and the careful one is not, a manifest must tell the next launch the time.
-	now := m.db.Page.UnixMilli() / 1000
-	if all.ExpiresBy(now) && all.ExpiresBy(m.db.history.head().Time) {
-		now = m.db.carefulNow()
+	// If the real clock is past the expiry and the careful one is not, a manifest must tell later launches the date.
+	if all.ExpiresBy(m.db.Page.UnixMilli()/1000) && m.db.history.head().Noticed < m.db.launch.noticed {
+		return 0, true
 	}
-	return 1000 * (all.Earliest - now), all.Earliest != 0
+	return 1000 * (all.Earliest - m.db.carefulNow()), all.Earliest != 0
 }
 
 // pickTier returns the oldest stretch of runs that has enough of one size, and none that is larger.
@@ -93,23 +92,23 @@ func (m *merger) pickTier() []table.Run {
 	return nil
 }
 
-func (m *merger) mergeTiers() error { return m.merge(&m.tiers, m.pickTier) }
+func (m *merger) mergeTiers() error { return m.merge(m.pickTier) }
 
 func (m *merger) mergeAll() error {
-	err := m.merge(&m.all, func() []table.Run {
+	err := m.merge(func() []table.Run {
 		if ms, needed := m.untilGarbage(); !needed || ms > 0 {
 			return nil
 		}
 		return m.db.history.head().Runs
 	})
-	if ms, needed := m.untilGarbage(); needed {
+	if ms, needed := m.untilGarbage(); needed && err == nil {
 		m.all.after(max(ms, mergeAllMs))
 	}
 	return err
 }
 
 // merge replaces the runs that pick returns with one.
-func (m *merger) merge(c *chore, pick func() []table.Run) error {
+func (m *merger) merge(pick func() []table.Run) error {
 	db, h := m.db, &m.db.history
 	db.loop.Lock(&m.running)
 	defer db.loop.Unlock(&m.running)
@@ -124,8 +123,11 @@ func (m *merger) merge(c *chore, pick func() []table.Run) error {
 	}
 	v, out := db.view(inputs), db.newOutput()
 	b := builder{out: out, oldest: older == 0, reuse: true, cacheBytes: db.Sizes.Cache / 8, wanted: func(*Item) (bool, error) {
-		if out.era != h.era || db.owner.state != owning && db.Page.Uptime() > m.stopAt {
+		switch {
+		case out.era != h.era:
 			return false, errOvertaken
+		case db.owner.state != owning && db.Page.Uptime() > m.stopAt:
+			return false, errGaveWay
 		}
 		return true, nil
 	}}
@@ -139,8 +141,7 @@ func (m *merger) merge(c *chore, pick func() []table.Run) error {
 	}
 	v.close()
 	if errors.Is(err, errOvertaken) {
-		c.after(sweepMs)
-		err = nil
+		err = nil // What replaced the runs has planned their merges.
 	}
 	return out.end(err)
 }

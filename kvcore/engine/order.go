@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/cespare/xxhash/v2"
 
 	"kvwasm/kvcore/engine/task"
@@ -12,25 +14,16 @@ type call struct {
 	// run does the work in a task. Given an error, it only passes that on.
 	run  func(error)
 	lane lane
-	keys []uint64 // hashes; it takes its turn after the earlier calls on each
+	keys [][]byte // it takes its turn after the earlier calls on each
+	// touches, unless it is nil, says which keys a call in the wide lane writes. Later calls on those wait for it.
+	touches func(key []byte) bool
 	// holdsBack says that later calls are paused from the moment that it has its place, until it resumes them.
 	holdsBack bool
-	clears    bool       // it needs the lock, but nothing that is stored
-	touches   *keyFilter // for an import, the keys that it writes
+	clears    bool // it needs the lock, but nothing that is stored
 
 	waitsFor int
 	next     []*call // those that wait for its turn
 	turnOver bool
-	oneKey   [1]uint64
-}
-
-func newCall(in lane, keys ...[]byte) *call {
-	c := &call{lane: in}
-	c.keys = c.oneKey[:0]
-	for _, key := range keys {
-		c.keys = append(c.keys, xxhash.Sum64(key))
-	}
-	return c
 }
 
 // A lane bounds how many calls of a kind have a task, and so the memory that a flood
@@ -54,12 +47,12 @@ type order struct {
 	paused  int
 	backlog task.Queue[*call] // the calls that came while it was paused
 
-	active  int               // calls that have a place, and have not ended
-	turns   task.Queue[*call] // from the earliest whose turn is not over
-	last    map[uint64]*call  // by key, of those
-	imports []*call           // of those
-	changed task.Signal
-	lanes   [len(laneWidths)]struct {
+	active   int               // calls that have a place, and have not ended
+	turns    task.Queue[*call] // from the earliest whose turn is not over
+	last     map[uint64]*call  // of those, by the hash of each key
+	touching []*call           // of those
+	changed  task.Signal
+	lanes    [len(laneWidths)]struct {
 		running int
 		waiting task.Queue[*call]
 	}
@@ -70,14 +63,19 @@ func (o *order) add(c *call) {
 		o.backlog.Push(c)
 		return
 	}
-	if o.active++; c.holdsBack {
+	o.active++
+	if c.holdsBack {
 		o.paused++
 	}
+	if c.touches != nil {
+		o.touching = append(o.touching, c)
+	}
 	for _, key := range c.keys {
-		c.follow(o.last[key])
-		o.last[key] = c
-		for _, earlier := range o.imports {
-			if earlier.touches.has(key) {
+		hash := xxhash.Sum64(key)
+		c.follow(o.last[hash])
+		o.last[hash] = c
+		for _, earlier := range o.touching {
+			if earlier.touches(key) {
 				c.follow(earlier)
 			}
 		}
@@ -128,9 +126,9 @@ func (o *order) awaitTurn(c *call) {
 	}
 }
 
-// awaitQuiet waits until only so many calls are active. Later ones must be paused.
-func (o *order) awaitQuiet(active int) {
-	for o.active > active {
+// awaitQuiet waits until no call is active. Later ones must be paused.
+func (o *order) awaitQuiet() {
+	for o.active > 0 {
 		o.loop.Wait(&o.changed)
 	}
 }
@@ -141,12 +139,13 @@ func (o *order) endTurn(c *call) {
 	}
 	c.turnOver = true
 	for _, key := range c.keys {
-		if o.last[key] == c {
-			delete(o.last, key)
+		if hash := xxhash.Sum64(key); o.last[hash] == c {
+			delete(o.last, hash)
 		}
 	}
 	if c.touches != nil {
-		o.imports = o.imports[1:] // They end in order.
+		i := slices.Index(o.touching, c)
+		o.touching = append(o.touching[:i], o.touching[i+1:]...)
 	}
 	for _, later := range c.next {
 		if later.waitsFor--; later.waitsFor == 0 {

@@ -50,8 +50,16 @@ var errBusy = kverr.New(kverr.Busy, "another tab has had the namespace for 10 se
 
 // want takes the namespace, unless that is done or under way.
 func (o *owner) want() {
-	if o.closed = false; o.state == away {
+	o.closed = false
+	if o.state == away {
 		o.beginTaking()
+	}
+}
+
+// takeForChores lets a hidden page merge and sweep, if no other page is there to.
+func (o *owner) takeForChores() {
+	if o.hidden && !o.closed && o.peers.owner == 0 {
+		o.want()
 	}
 }
 
@@ -130,7 +138,8 @@ func (o *owner) unlock() {
 // SetHidden says whether the page is hidden, and so may be stopped without warning.
 func (db *DB) SetHidden(hidden bool) {
 	o := &db.owner
-	switch o.hidden = hidden; {
+	o.hidden = hidden
+	switch {
 	case hidden && o.state == owning:
 		db.flusher.chore.ring()
 		o.planLeaving()
@@ -151,13 +160,23 @@ func (o *owner) planLeaving() {
 	}
 	o.timer.set(o.db, ms, func() {
 		// While nobody waits, no call is held up for the sake of leaving.
-		if idle := o.db.order.active == 0 && !o.db.flusher.dirty(); o.state == owning && (o.wanted || o.hidden && idle) {
+		idle := o.db.order.active == 0 && !o.db.flusher.dirty() && !o.busy()
+		if o.state == owning && (o.wanted || o.hidden && idle) {
 			o.beginLeaving()
 			o.db.loop.Go(func() { _ = o.leave() }) // A failure has been reported.
 		} else {
 			o.planLeaving()
 		}
 	})
+}
+
+func (o *owner) busy() bool {
+	for _, c := range o.chores {
+		if c.running {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *owner) beginLeaving() {
@@ -170,11 +189,9 @@ func (o *owner) beginLeaving() {
 // flush it stays, as a wipe may have left the memtable as the only copy.
 func (o *owner) leave() error {
 	db := o.db
-	db.order.awaitQuiet(0)
-	for _, c := range o.chores {
-		for c.running {
-			db.loop.Wait(&o.choreEnded)
-		}
+	db.order.awaitQuiet()
+	for o.busy() {
+		db.loop.Wait(&o.choreEnded)
 	}
 	var err error
 	if db.flusher.dirty() {
@@ -193,7 +210,8 @@ func (o *owner) leave() error {
 	if o.closed && err == nil {
 		_ = db.sweeper.chore.ended(db.sweeper.sweep(false)) // An app that opens only briefly has no other time for it.
 	}
-	if o.unlock(); db.order.backlog.Len() > 0 {
+	o.unlock()
+	if db.order.backlog.Len() > 0 {
 		o.beginTaking()
 	}
 	o.planReturning()
@@ -231,6 +249,7 @@ func (db *DB) Close(done func(error)) {
 			}
 		}
 		if o.closed {
+			o.post(closed)
 			db.forget()
 		} else if err == nil {
 			db.Flush(done) // It has been opened again meanwhile.

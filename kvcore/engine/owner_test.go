@@ -96,7 +96,31 @@ func TestTwoPages(t *testing.T) {
 		require.NoError(t, r.commit(u))
 		require.Len(t, other.get("k"), blob.PartBytes)
 	})
-	test(t, "and is refused if its files have gone all the same", func(t *testing.T, r *rig) {
+	test(t, "a stream's files are kept for it until it ends, or its page falls silent", func(t *testing.T, r *rig) {
+		ended, silent := r.put("a", large("a"), "b", large("b")).stream("a"), r.stream("b")
+		r.other().delete("a").delete("b").Wait(settled)
+		require.Equal(t, []string{large("a"), large("b")}, []string{r.next(ended).value, r.next(silent).value})
+		ended.Close()
+		r.Wait(2 * second)
+		require.Empty(t, r.mentions("a"))
+		r.page.Crash()
+		r.Wait(6 * settled)
+		require.Empty(t, r.mentions("b"))
+	})
+	test(t, "a long merge gives way, and does not keep starting again", func(t *testing.T, r *rig) {
+		r.stock(3000, 10)
+		writes, _ := many(3000, 20)
+		r.must(r.startImport(true, writes...))
+		slow, pages := 0, []*rig{r, r.other()}
+		for i := range 300 {
+			began := r.Now
+			pages[i%2].get("key:00001")
+			slow += int(min(1, (r.Now-began)/second))
+			r.Wait(500)
+		}
+		require.LessOrEqual(t, slow, 4)
+	})
+	test(t, "an upload is refused if its files have gone all the same", func(t *testing.T, r *rig) {
 		u := r.upload("k")
 		r.other().get("k")
 		delete(r.Files.Files, r.paths(".part")[0])
@@ -109,11 +133,18 @@ func TestLettingGo(t *testing.T) {
 		r.put("k", "v").page.SetHidden(true)
 		r.Wait(100)
 		require.NotEmpty(t, r.paths(".manifest"))
-		r.Wait(second)
+		r.Wait(3 * second)
 		require.False(t, r.page.Owns())
 		r.flush().page.SetHidden(false)
 		r.Wait(100)
 		require.True(t, r.startPut("k", "in pagehide").ended)
+	})
+	test(t, "a hidden page takes it for a moment to merge and sweep", func(t *testing.T, r *rig) {
+		r.put("k", large("secret"), "other", "v").flush().delete("k").page.SetHidden(true)
+		r.Wait(settled)
+		require.Equal(t, []any{"", false}, []any{r.mentions("secret"), r.page.Owns()})
+		r.Fault = func(call *vfs.Call) error { panic(call.Path) }
+		r.Wait(settled)
 	})
 	test(t, "a page takes it again when the other has closed", func(t *testing.T, r *rig) {
 		other := r.put("k", "v").other()

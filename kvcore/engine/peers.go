@@ -16,6 +16,21 @@ type peers struct {
 type peer struct {
 	id    uint64
 	holds []vfs.ID // the large values that it is streaming
+	heard int64    // an uptime
+}
+
+// holdMs is how long the streams of a silent page are left alone. It may have been closed.
+const holdMs = 600_000
+
+// holds returns the large values that other pages are streaming.
+func (ps *peers) holds(db *DB) (ids []vfs.ID) {
+	for _, p := range ps.all {
+		if left := p.heard + holdMs - db.Page.Uptime(); left > 0 && len(p.holds) > 0 {
+			ids = append(ids, p.holds...)
+			db.sweeper.chore.after(left)
+		}
+	}
+	return ids
 }
 
 // A message is one of these, the sender's id, and what that holds.
@@ -24,6 +39,7 @@ const (
 	taken
 	left
 	present
+	closed
 )
 
 func (o *owner) post(kind uint64) {
@@ -38,19 +54,23 @@ func (o *owner) post(kind uint64) {
 // Hear takes a message that another page has posted.
 func (db *DB) Hear(message []byte) {
 	o, r := &db.owner, wire.Reader{Rest: message}
-	kind, from := r.Number(), peer{id: r.Number()}
+	kind, from := r.Number(), peer{id: r.Number(), heard: db.Page.Uptime()}
 	for len(r.Rest) > 0 {
 		from.holds = append(from.holds, vfs.ID(r.Number()))
 	}
-	others := []peer{from}
+	var all []peer
 	for _, p := range o.peers.all {
-		if p.id != from.id && len(p.holds) > 0 {
-			others = append(others, p)
+		if p.id != from.id {
+			all = append(all, p)
 		} else if len(p.holds) > 0 && db.launch.begun {
 			db.sweeper.chore.after(sweepMs)
 		}
 	}
-	switch o.peers.all = others; kind {
+	if kind != closed || len(from.holds) > 0 {
+		all = append(all, from)
+	}
+	o.peers.all = all
+	switch kind {
 	case wants:
 		o.answer()
 	case taken:

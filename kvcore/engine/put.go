@@ -22,7 +22,7 @@ func (db *DB) Write(w *Write, done func(error)) { db.write(w, nil, done) }
 
 // write calls first, unless it is nil, when the write has its turn.
 func (db *DB) write(w *Write, first func() error, done func(error)) {
-	c := newCall(writeLane, w.Entry.Key)
+	c := &call{lane: writeLane, keys: [][]byte{w.Entry.Key}}
 	if w.Entry.Size > db.Sizes.Large {
 		c.lane = largeLane
 	}
@@ -101,7 +101,8 @@ func (db *DB) append(e *table.Entry) bool {
 			return true
 		}
 		if !db.log.Has(head.Covers) || db.log.Trim(head.Covers, trimAtOnce) != nil {
-			return false
+			// While flushes fail, deletes may go past the share, as they are the way out of a full disk.
+			return e.Kind == table.Delete && db.flusher.chore.retryMs > 0 && db.log.Bytes <= 2*db.Sizes.Log && db.log.Append(e, head.Unlogged) == nil
 		}
 	}
 }

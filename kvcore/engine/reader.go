@@ -26,7 +26,8 @@ type condition uint8
 const (
 	sound   condition = iota
 	damaged           // some of its bytes have changed
-	torn              // it is missing, short or partly blank, as after a power cut
+	torn              // it is short or partly blank, as after a power cut
+	absent
 )
 
 // read gives a file to check, and returns its condition. It should have at least size bytes.
@@ -38,7 +39,10 @@ func (r *reader) read(path string, size int, check func(data []byte) bool) (cond
 	if err != nil || check(data) {
 		return sound, r.db.failed(kverr.FileRead, "read a file in", err)
 	}
-	if data == nil || len(data) < size || hasBlankBlock(data) {
+	if data == nil {
+		return absent, nil
+	}
+	if len(data) < size || hasBlankBlock(data) {
 		return torn, nil
 	}
 	return damaged, nil
@@ -111,7 +115,7 @@ func (r *reader) value(e *table.Entry, last **file, keep bool) ([]byte, error) {
 		}
 		*last = f
 	}
-	if value := e.ValueIn((*last).values); value != nil || (*last).condition == torn {
+	if value := e.ValueIn((*last).values); value != nil || (*last).condition >= torn {
 		return value, nil
 	}
 	// The file was checked for another value's sake, so this one has had only the quick read.

@@ -136,6 +136,15 @@ func TestOrder(t *testing.T) {
 		}
 		require.Equal(t, "v", r.must(imported).value)
 	})
+	test(t, "a clear of a prefix holds up only that prefix", func(t *testing.T, r *rig) {
+		r.put("p:1", "v").Fault = failing(enginetest.ErrHang, vfs.Write)
+		r.startPut("large", large("l"))
+		clearing, cleared := r.startClearPrefix("p:"), r.startGet("p:1")
+		require.True(t, r.startPut("other", "v").ended)
+		r.Unhang()
+		require.Equal(t, missing, r.must(cleared).value)
+		r.must(clearing)
+	})
 	test(t, "a write after an import ranks above it, and one before it below", func(t *testing.T, r *rig) {
 		r.startPut("before", "put")
 		im := r.startImport(true, putOf("before", "imported", 0), putOf("after", "imported", 0))
@@ -204,6 +213,31 @@ func TestAPowerCut(t *testing.T) {
 			require.Contains(t, r.reported(kverr.BackupDamaged), "went back to its state of")
 		})
 	}
+	test(t, "after writes have failed still leaves the settled state", func(t *testing.T, r *rig) {
+		all := quickFlushes(r)
+		r.Files.Room = r.Files.Used() + 100
+		require.Error(t, r.wait(r.startPut("large", large("l"))).err)
+		r.Files.Room = -1
+		r.CutPower(100)
+		require.Equal(t, all, r.afterAWipe().all())
+		r.reported(kverr.BackupDamaged)
+	})
+	test(t, "that follows another does not land on what the first tore", func(t *testing.T, r *rig) {
+		all := r.stock(20, 10)
+		cut := func() {
+			r.Stop()
+			r.Files.CutPower(r.Now-30*second, func(path string) bool { return !strings.HasSuffix(path, ".manifest") })
+			r.Wait(60 * second)
+		}
+		r.put("first", "v").flush()
+		cut()
+		r.afterAWipe().put("second", "v").flush()
+		r.relaunch().get("second")
+		r.Wait(2 * second)
+		cut()
+		require.Equal(t, all, r.afterAWipe().all())
+		r.reported(kverr.BackupDamaged)
+	})
 	test(t, "costs nothing that the log still has", func(t *testing.T, r *rig) {
 		quickFlushes(r)
 		r.CutPower(100)
@@ -329,13 +363,13 @@ func TestExpiry(t *testing.T) {
 		r.Wait(settled)
 		require.Equal(t, []string{missing, ""}, []string{r.get("key:00007"), r.mentions("brief")})
 	})
-	test(t, "what expires while the app is not running goes at the second launch", func(t *testing.T, r *rig) {
+	test(t, "what expires while the app is not running goes once the date has held for a day", func(t *testing.T, r *rig) {
 		r.must(r.startWrite(putOf("k", large("k"), r.Seconds()+86400)))
 		r.Wait(settled)
-		r.Stop()
-		r.Wait(2 * 86400 * second)
-		for range 2 {
+		for _, hours := range []int64{48, 0, 23, 1} {
 			require.NotEmpty(t, r.mentions("k"))
+			r.Stop()
+			r.Wait(hours * 3600 * second)
 			require.Equal(t, missing, r.relaunch().get("k"))
 			r.Wait(settled)
 		}
@@ -348,6 +382,7 @@ func TestExpiry(t *testing.T) {
 			r.relaunch().Skew = year
 			require.Equal(t, missing, r.put("other", "v").get("k"))
 			r.Wait(2 * settled)
+			r.relaunch().other().put("other", "after a reload, in a second tab").Wait(2 * settled)
 			r.relaunch().Skew = 0
 			require.Equal(t, large("k"), r.get("k"))
 			r.Wait(second)

@@ -2,12 +2,10 @@ package engine
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"strings"
 
 	"kvwasm/kvcore/engine/migrate"
-	"kvwasm/kvcore/engine/table"
 	"kvwasm/kvcore/engine/task"
 	"kvwasm/kvcore/engine/vfs"
 )
@@ -47,15 +45,19 @@ func (s *sweeper) note(path string, id vfs.ID) {
 }
 
 // forget is for when the files that are known may be gone.
-func (s *sweeper) forget() { s.files, s.known = nil, map[string]bool{} }
+func (s *sweeper) forget() { s.files, s.known, s.listed = nil, map[string]bool{}, false }
 
 func (s *sweeper) hold(id vfs.ID) { s.held = append(s.held, id) }
 
 func (s *sweeper) release(id vfs.ID) {
 	i, last := slices.Index(s.held, id), len(s.held)-1
 	s.held[i] = s.held[last]
-	if s.held = s.held[:last]; s.db.launch.begun {
+	s.held = s.held[:last]
+	if s.db.launch.begun {
 		s.chore.after(sweepMs)
+	}
+	if s.db.owner.state == away {
+		s.db.owner.post(present) // The owner has been leaving it alone.
 	}
 }
 
@@ -69,8 +71,8 @@ func (s *sweeper) makingRoom(write func() error) error {
 	return err
 }
 
-// sweep settles manifests, and removes what only older ones needed. On a full disk it keeps only the
-// newest manifest. It then also removes the large values which that names but which no read can reach.
+// sweep settles manifests, and removes what only older ones needed. On a full
+// disk it also removes the large values that manifests still name, but that no read can reach.
 func (s *sweeper) sweep(full bool) error {
 	db, h := s.db, &s.db.history
 	db.loop.Lock(&s.running)
@@ -81,9 +83,7 @@ func (s *sweeper) sweep(full bool) error {
 	if err := s.list(); err != nil {
 		return err
 	}
-	if h.settle(db.Page.Uptime()); full {
-		h.settle(math.MaxInt64)
-	}
+	h.settle()
 	files, settled := s.files, h.kept[0].Manifest
 	needed, err := s.needed(full)
 	if err == nil {
@@ -109,13 +109,13 @@ func (s *sweeper) list() error {
 		if s.listed {
 			break
 		}
-		folders, err := s.db.disk.ListFolder(root)
+		folders, err := s.db.disk.list(root)
 		for i := 0; err == nil && i < len(folders); i++ {
 			var names []string
 			if !vfs.ParseName(folders[i], "", make([]uint64, 1)) {
 				continue // Such as a .DS_Store, which cannot be listed.
 			}
-			names, err = s.db.disk.ListFolder(root + "/" + folders[i])
+			names, err = s.db.disk.list(root + "/" + folders[i])
 			for _, name := range names {
 				if id, ours := vfs.IDOf(name); ours {
 					s.note(root+"/"+folders[i]+"/"+name, id)
@@ -126,6 +126,10 @@ func (s *sweeper) list() error {
 			return err
 		}
 	}
+	// The last items of a page that let go may have arrived after a clear had looked for them.
+	if !s.listed {
+		_ = s.db.log.RemoveBefore(s.db.history.head().Origin) // The next opening removes them too.
+	}
 	s.listed = true
 	return nil
 }
@@ -133,87 +137,39 @@ func (s *sweeper) list() error {
 // needed returns the IDs that are named at this moment.
 func (s *sweeper) needed(full bool) (map[vfs.ID]bool, error) {
 	db, set := s.db, map[vfs.ID]bool{}
-	add := func(ids []vfs.ID) {
-		for _, id := range ids {
-			set[id] = true
-		}
-	}
-	add(s.held)
-	for _, p := range db.owner.peers.all {
-		add(p.holds)
-	}
 	if len(db.views) > 0 {
 		s.chore.after(sweepMs) // They will not say when they are done.
 	}
-	views := []*View{db.now()}
-	for _, v := range db.views[:len(db.views)-1] {
-		views = append(views, db.view(v.runs, v.mems...))
+	for _, id := range append(db.owner.peers.holds(db), s.held...) {
+		set[id] = true
+	}
+	// Views keep their memtables as they are now, while the files are read.
+	var readable, kept []*View
+	for _, v := range db.views {
+		readable = append(readable, db.view(v.runs, v.mems...))
+	}
+	readable = append(readable, db.view(db.history.head().Runs, db.flusher.deleting(), db.mem))
+	for _, k := range db.history.kept {
+		kept = append(kept, db.view(k.Runs))
 	}
 	if !full {
-		add(db.history.earlier.blobs)
 		db.log.Blobs(set)
-		for _, k := range db.history.kept {
-			views = append(views, db.view(k.Runs))
+		for _, id := range db.history.earlier.blobs {
+			set[id] = true
 		}
 	}
+
 	var err error
-	for _, v := range views {
+	for i, v := range append(readable, kept...) {
 		if err == nil {
-			err = v.names(set, full)
+			err = v.addNamed(set, !full)
+		}
+		if err == nil && full && i < len(readable) {
+			err = v.addReachable(set)
 		}
 		v.close()
 	}
 	return set, err
-}
-
-// names adds the IDs of a view's files to a set. With reachable, it leaves out the large values that no read can reach.
-func (v *View) names(set map[vfs.ID]bool, reachable bool) error {
-	for _, m := range v.mems {
-		for _, e := range m.entries {
-			set[e.Blob] = true
-		}
-	}
-	for _, run := range v.runs {
-		if err := v.db.named(run, set, !reachable); err != nil {
-			return err
-		}
-	}
-	if !reachable {
-		return nil
-	}
-	now := v.db.carefulNow()
-	w := walk{view: v, to: lastKey, whole: func(ref *table.Ref) (bool, error) {
-		for i := 0; i < len(ref.Blobs) && !ref.ExpiresBy(now); i++ {
-			set[ref.Blobs[i].ID] = true
-		}
-		return len(ref.Blobs) == 0 || !ref.ExpiresBy(now), nil
-	}}
-	return w.run(nil, func(item *Item) (bool, error) {
-		if !item.ExpiredAt(now) {
-			set[item.Blob] = true
-		}
-		return true, nil
-	})
-}
-
-// named adds the IDs of a run's indexes and tables to a set, and if asked those of its large values.
-func (db *DB) named(run table.Run, set map[vfs.ID]bool, blobs bool) error {
-	for i := range run {
-		if set[run[i].ID] {
-			continue // Most runs are in several manifests.
-		}
-		err := db.reader.tables(run[i:i+1], func(ref *table.Ref) error {
-			set[ref.ID] = true
-			for i := 0; blobs && i < len(ref.Blobs); i++ {
-				set[ref.Blobs[i].ID] = true
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // remove removes those of the files that are not needed. More may have become known since.
@@ -245,7 +201,7 @@ func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool, full bool) e
 }
 
 func (s *sweeper) removeEarlier() error {
-	files, err := s.db.disk.listTop()
+	files, err := s.db.disk.ListFolder("")
 	if err == nil {
 		err = s.db.disk.remove(migrate.Files(files))
 	}

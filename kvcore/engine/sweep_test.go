@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -91,6 +92,27 @@ func TestTheSweep(t *testing.T) {
 		r.Wait(settled)
 		require.Len(t, append(r.paths(".txt"), r.paths(".DS_Store")...), 3)
 	})
+	for name, crowd := range map[string]func(r *rig){
+		"the storage": (*rig).fillStorage,
+		"the log": func(r *rig) {
+			r.Until(func() bool { return r.wait(r.startPut("small", sized("s", 100))).err != nil })
+			r.Wait(second)
+			r.reported(kverr.BackupFailed)
+		},
+	} {
+		test(t, "lets a delete through when the disk is full, and "+name+" too", func(t *testing.T, r *rig) {
+			r.put("k", sized("k", 20_000)).Wait(settled)
+			r.fillDisk()
+			crowd(r)
+			require.Equal(t, missing, r.delete("k").flush().afterAWipe().get("k"))
+		})
+	}
+	test(t, "does not make a launch take a freed value for a power cut", func(t *testing.T, r *rig) {
+		r.must(r.startImport(true, putOf("k", sized("k", 20_000), 0), putOf("kept", "v", 0)))
+		r.fillDisk()
+		r.delete("k").put("new", large("new"))
+		require.Equal(t, map[string]string{"kept": "v", "new": large("new")}, r.relaunch().all())
+	})
 	for name, before := range map[string]func(r *rig){
 		"in the log":   func(*rig) {},
 		"just flushed": func(r *rig) { r.flush() },
@@ -149,6 +171,30 @@ func TestClear(t *testing.T) {
 		r.Wait(100)
 		require.Empty(t, r.mentions("secret"))
 		require.Equal(t, map[string]string{"next": "user"}, r.flush().afterAWipe().all())
+	})
+	test(t, "lets an earlier read finish, and holds meanwhile", func(t *testing.T, r *rig) {
+		stocked(r).Fault = failing(enginetest.ErrHang, vfs.Fetch)
+		get := r.startGet("large")
+		clearing := start(r.page.Clear)
+		require.Equal(t, missing, r.get("small"))
+		r.Wait(second)
+		r.Unhang()
+		require.Equal(t, large("secret"), r.must(get).value)
+		r.must(clearing)
+	})
+	test(t, "twice at once is fine", func(t *testing.T, r *rig) {
+		first := start(stocked(r).page.Clear)
+		r.Wait(3)
+		r.must(start(r.put("between", "v").page.Clear))
+		r.must(first)
+		require.Empty(t, r.afterAWipe().all())
+	})
+	test(t, "removes another page's items that arrive after it", func(t *testing.T, r *rig) {
+		late := maps.Clone(stocked(r).Storage.Items)
+		r.must(start(r.page.Clear))
+		maps.Copy(r.Storage.Items, late)
+		r.Wait(2 * second)
+		require.Len(t, r.Storage.Items, 1)
 	})
 	test(t, "needs no room", func(t *testing.T, r *rig) {
 		stocked(r).fillStorage()

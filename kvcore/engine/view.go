@@ -11,14 +11,16 @@ import (
 
 // A View is the namespace at one moment. Its files stay until it is closed. Its methods may wait.
 type View struct {
-	db   *DB
-	era  int
-	mems []*memtable // these, and then the runs, are newest first
-	runs []table.Run
+	db  *DB
+	era int
+	// ofCall says that an app's call is reading it, which a clear lets finish.
+	ofCall bool
+	mems   []*memtable // these, and then the runs, are newest first
+	runs   []table.Run
 }
 
 func (db *DB) view(runs []table.Run, mems ...*memtable) *View {
-	v := &View{db, db.history.era, mems, runs}
+	v := &View{db: db, era: db.history.era, mems: mems, runs: runs}
 	for _, m := range mems {
 		m.readers++
 	}
@@ -40,10 +42,12 @@ func (v *View) close() {
 }
 
 // Get calls read with a view, after the earlier calls on some keys. It has none if there is an error.
-func (db *DB) Get(keys [][]byte, read func(*View, error)) { db.read(newCall(readLane, keys...), read) }
+func (db *DB) Get(keys [][]byte, read func(*View, error)) {
+	db.read(&call{lane: readLane, keys: keys}, read)
+}
 
 // Read calls read with a view, after all earlier calls. It has none if there is an error.
-func (db *DB) Read(read func(*View, error)) { db.read(newCall(wideLane), read) }
+func (db *DB) Read(read func(*View, error)) { db.read(&call{lane: wideLane}, read) }
 
 func (db *DB) read(c *call, read func(*View, error)) {
 	c.run = func(err error) {
@@ -53,6 +57,7 @@ func (db *DB) read(c *call, read func(*View, error)) {
 		}
 		db.order.awaitTurn(c)
 		v := db.now()
+		v.ofCall = true
 		db.order.endTurn(c)
 		read(v, nil)
 		v.close()
@@ -123,7 +128,7 @@ func (v *View) report(path string, found condition) {
 	}
 	v.db.disk.Report(kverr.New(kverr.BackupDamaged, "the file "+vfs.Folder(v.db.Prefix)+"/"+path+
 		" is missing or damaged; the keys that it has lost reject until they are put or deleted"))
-	if found == torn {
+	if found >= torn {
 		v.db.flusher.chore.after(0) // That finds out whether the manifest has gone too.
 	}
 }

@@ -24,7 +24,7 @@ async function using(namespace, body) {
 }
 
 /** Waits until no file has been touched for so long that no merge or sweep can be to come. */
-export async function untilAtRest() {
+async function untilAtRest() {
   let last = performance.now();
   const stop = interceptFiles(() => {
     last = performance.now();

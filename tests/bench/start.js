@@ -3,8 +3,7 @@ import { expect } from "chai";
 import "@capacitor/filesystem"; // An app has it in its bundle.
 import { CapacitorKV } from "kvwasm/native";
 import { random } from "../support/data.js";
-import { open } from "../support/store.js";
-import { untilAtRest } from "./scale.js";
+import { open, sleep } from "../support/store.js";
 
 const openWithFiles = () => new CapacitorKV("test").open();
 
@@ -15,7 +14,7 @@ export async function seed(count, values, bytes) {
   const value = random(1).bytes(bytes);
   for (let i = 0; i < values; i++) await kv.api.put(`photo:${i}`, value);
   await kv.flush?.();
-  if (values) await untilAtRest();
+  if (values) await sleep(33_000); // The last manifest has then settled.
   await kv.dispose();
 }
 

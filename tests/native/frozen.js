@@ -65,6 +65,7 @@ export default withNoFiles({
   "so does a storage that is ahead of its backup": opensWhole("unflushed-2"),
   "so does one that is behind": opensWhole("stale-2"),
   "so does a namespace of LocalStorageKV": opensWhole("local-2"),
+  "format 3 opens, with its log and without": opensWhole("format-3"),
 
   "a marker of format 1 is understood": () =>
     withClock(async () => {

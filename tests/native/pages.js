@@ -138,7 +138,7 @@ export default withNoFiles({
       const stream = await using((kv) => kv.api.get("k", "stream"));
       const theirs = await other.openNative();
       await theirs.clear().then(theirs.dispose);
-      await rejection(drain(stream), /key "k"/);
+      expect(await rejection(drain(stream))).to.include({ code: "ERR_CLEARED" });
     }),
 
   "a later page of a list shows what the other has added": () =>

@@ -53,7 +53,7 @@ export async function importPairs(
     await nextTask();
   }
   session.checkOpen();
-  return session.store.import({ count: pairs.length, checked: entries, checkMore: checkStep }, overwrite);
+  return session.store.import({ pairs, checked: entries, checkMore: checkStep }, overwrite);
 }
 
 async function parseFile(session: Session, file: Blob): Promise<unknown> {

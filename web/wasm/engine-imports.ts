@@ -1,7 +1,7 @@
 // The functions that the engine calls: those of jsbridge/page.go, engine.go and values.go.
+import type { Unchecked } from "../store.js";
 import type { Core, Imports } from "./core.js";
 import { BYTES, TEXT } from "./layout.js";
-import type { Entry } from "./tool-calls.js";
 import type { Bytes, Target, Value } from "./types.js";
 
 /** In the order of vfs.Op. */
@@ -14,7 +14,7 @@ export interface Pending {
   settle(core: Core, status: number): void;
   reject(error: unknown): void;
   value?: Value;
-  entries?: Entry[];
+  entries?: Unchecked;
   check?(): Promise<undefined>;
   /** The text of each entry of a reply. */
   texts?: string[];
@@ -51,7 +51,7 @@ export function addEngineImports(core: Core): void {
 function engineImports(core: Core): Imports {
   const target = () => core.context.target as EngineTarget;
   const pending = (call: number) => target().pending.get(call) as Pending;
-  const entry = (call: number, index: number) => (pending(call).entries as Entry[])[index];
+  const entries = (call: number) => pending(call).entries as Unchecked;
 
   return {
     file(request, call, path, pathLength, content, length, raw) {
@@ -90,12 +90,12 @@ function engineImports(core: Core): Imports {
       core.memory.readPieces(call.texts, address, length);
     },
     valueFor(call, index) {
-      const value = pending(call).value ?? entry(call, index).value;
+      const value = pending(call).value ?? entries(call).checked[index].value;
       core.setItem(core.at.record, value, typeof value === "string" ? TEXT : BYTES);
     },
     entry(call, index, whole) {
-      const wanted = entry(call, index);
-      if (!whole) return core.setKey(wanted.key);
+      if (!whole) return core.setKey(entries(call).pairs[index].key);
+      const wanted = entries(call).checked[index];
       core.setPut(wanted);
       core.setValue(wanted.value);
     },

@@ -31,6 +31,8 @@ type Manifest struct {
 	Unlogged uint64
 	// Time is when it was written, in seconds since the epoch.
 	Time int64
+	// Careful is the time by the careful clock, and Noticed a later one that is not yet believed.
+	Careful, Noticed int64
 	// Migrated says that records of an earlier format may be left in the storage.
 	Migrated bool
 	// Runs has the newest first.
@@ -50,7 +52,8 @@ func (m *Manifest) Encode() []byte {
 		return nil
 	}
 	w := begin()
-	w.Numbers(m.Covers.Epoch, m.Covers.Seq, m.Origin, m.Settled, m.Unlogged, uint64(m.Time), wire.Flag(m.Migrated), uint64(len(m.Runs)))
+	w.Numbers(m.Covers.Epoch, m.Covers.Seq, m.Origin, m.Settled, m.Unlogged, uint64(m.Time), uint64(m.Careful), uint64(m.Noticed))
+	w.Numbers(wire.Flag(m.Migrated), uint64(len(m.Runs)))
 	for _, run := range m.Runs {
 		run.Encode(&w)
 	}
@@ -67,7 +70,8 @@ func Decode(name Name, file []byte) (*Manifest, error) {
 	}
 	r := open(file, xxhash.Sum64String(name.Path()))
 	m := &Manifest{Name: name, Covers: wal.Position{Epoch: r.Number(), Seq: r.Number()}, Origin: r.Number(), Settled: r.Number()}
-	m.Unlogged, m.Time, m.Migrated = r.Number(), int64(r.Number()), r.Number() != 0
+	m.Unlogged, m.Time, m.Careful, m.Noticed = r.Number(), int64(r.Number()), int64(r.Number()), int64(r.Number())
+	m.Migrated = r.Number() != 0
 	for count := r.Count(); len(m.Runs) < count && !r.Bad; {
 		m.Runs = append(m.Runs, table.DecodeRun(&r))
 	}

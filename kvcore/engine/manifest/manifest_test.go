@@ -22,7 +22,7 @@ var (
 	}
 	sample = &manifest.Manifest{
 		Name: manifest.Name{Number: manifest.FirstNumber, Stamp: 1}, Covers: wal.Position{Epoch: 2, Seq: 3},
-		Origin: 4, Settled: 5, Unlogged: 6, Time: 7, Migrated: true, Runs: []table.Run{run, run[:1]},
+		Origin: 4, Settled: 5, Unlogged: 6, Time: 7, Careful: 8, Noticed: 9, Migrated: true, Runs: []table.Run{run, run[:1]},
 	}
 )
 

@@ -127,26 +127,31 @@ func (b *backup) salvage() error {
 	}
 	b.reportDamage("*.manifest")
 	b.lost = []hashRange{{0, 1 << 32}}
-	var found [][]stored
-	newest := map[uint64]uint64{} // by first hash: the generation, and then the place in found
+	type candidate struct {
+		number  uint64
+		records []stored
+	}
+	var firsts []uint64
+	newest := map[uint64]*candidate{}
 	for _, file := range files {
 		var n [3]uint64
-		if !vfs.ParseName(file, ".shard", n[:]) || n[1] <= newest[n[0]]>>32 {
+		if !vfs.ParseName(file, ".shard", n[:]) {
 			continue
 		}
-		records, _, err := b.readShard(shard{hashRange{first: n[0]}, n[1], n[2], 1})
+		first, number := n[0], n[1]
+		records, _, err := b.readShard(shard{hashRange{first: first}, number, n[2], 1})
 		if err != nil {
 			return err
 		}
-		if was, replaces := newest[n[0]]; len(records) > 0 {
-			if replaces {
-				found[uint32(was)] = nil
-			}
-			newest[n[0]], found = n[1]<<32|uint64(len(found)), append(found, records)
+		if newest[first] == nil {
+			newest[first], firsts = &candidate{}, append(firsts, first)
+		}
+		if len(records) > 0 && number > newest[first].number {
+			newest[first] = &candidate{number, records}
 		}
 	}
-	for _, records := range found {
-		for _, r := range records {
+	for _, first := range firsts {
+		for _, r := range newest[first].records {
 			b.records.put(r)
 		}
 	}

@@ -104,7 +104,7 @@ func (p *phone) items() map[string]string { return p.Device.Storage.Items }
 
 // eachStart runs a test on each fixture with its storage and, if it has files, without.
 func eachStart(t *testing.T, test func(t *testing.T, start func() *phone, want []enginetest.FixtureEntry)) {
-	for _, name := range []string{"format-1.json", "format-2.json", "backup-2.json.gz", "unflushed-2.json.gz", "stale-2.json.gz", "local-2.json.gz"} {
+	for _, name := range []string{"format-1.json", "format-2.json", "backup-2.json.gz", "unflushed-2.json.gz", "stale-2.json.gz", "local-2.json.gz", "format-3.json.gz"} {
 		f := enginetest.ReadFixture(t, name)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -179,6 +179,15 @@ func TestItOpensOnAFullDisk(t *testing.T) {
 	p.launch().requireWhole(slices.Delete(p.Entries, 5, 6))
 }
 
+func TestFilesThatVanishBeforeTheyHaveSettledCostNothing(t *testing.T) {
+	p := load(t, "local-2.json.gz")
+	require.NoError(t, p.Await(p.page.Flush))
+	clear(p.files().Files)
+	require.NoError(t, p.Await(p.page.Flush))
+	p.Wait(settled)
+	p.wiped().requireWhole(p.Entries)
+}
+
 func TestAClearRemovesTheOldData(t *testing.T) {
 	eachStart(t, func(t *testing.T, start func() *phone, _ []enginetest.FixtureEntry) {
 		p := start()
@@ -239,6 +248,11 @@ func TestDamage(t *testing.T) {
 		for _, path := range p.paths(".manifest") {
 			delete(p.files().Files, path)
 		}
+		p.Fault = func(call *vfs.Call) error {
+			return map[bool]error{true: enginetest.ErrEmptyListing}[call.Path == "shards"]
+		}
+		require.ErrorIs(t, p.Await(p.page.Open), kverr.RestoreFailed)
+		p.Fault = nil
 		p.requireWhole(p.Entries)
 		reported(p, kverr.BackupDamaged)
 	})

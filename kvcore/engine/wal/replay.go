@@ -92,8 +92,9 @@ func (l *Log) Resume(r *Replay) (lost int) {
 			remember(at)
 		}
 	}
-	for _, l.Last = range r.chain[:len(r.Entries)] {
-		remember(l.Last)
+	for _, at := range r.chain[:len(r.Entries)] {
+		l.Last = at
+		remember(at)
 	}
 	for _, at := range r.found {
 		if _, dead := r.items[at]; dead {

@@ -87,14 +87,20 @@ func (l *Log) Clear() error {
 	l.Last, l.stored, l.Bytes = Position{Epoch: l.Epoch}, nil, 0
 	// It comes first if it can, as a kill among the removals would leave older values on top.
 	refused := l.set(l.Last, &item{form: formClear})
-	found, err := l.scan()
-	for i := 0; err == nil && i < len(found); i++ {
-		if found[i] != l.Last {
-			err = l.storage.Remove(l.storageKey(found[i]))
-		}
-	}
+	err := l.RemoveBefore(l.Epoch)
 	if refused != nil {
 		_ = l.set(l.Last, &item{form: formClear}) // The files will say so too.
+	}
+	return err
+}
+
+// RemoveBefore removes all items of the epochs before that of a clear.
+func (l *Log) RemoveBefore(epoch uint64) error {
+	found, err := l.scan()
+	for i := 0; err == nil && i < len(found); i++ {
+		if found[i].Epoch < epoch {
+			err = l.storage.Remove(l.storageKey(found[i]))
+		}
 	}
 	return err
 }
