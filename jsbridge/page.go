@@ -49,7 +49,8 @@ func Answer(request, failed int32) {
 	p := current.device.page
 	done := p.waiting[request]
 	delete(p.waiting, request)
-	switch inBlock = nil; {
+	inBlock = nil
+	switch {
 	case done == nil: // It has been cancelled.
 	case failed < 0:
 		err := failure(failed)
@@ -73,7 +74,8 @@ func SetHidden(hidden bool) { current.device.SetHidden(hidden) }
 // Start gives a file's content in base64, as the Filesystem plugin takes it. iOS 15 has no quick way of its own.
 func (p *page) Start(call *vfs.Call, done func()) {
 	data, raw := call.Data, len(call.Data) >= p.rawBytes
-	if p.path = append(p.path[:0], call.Path...); !raw {
+	p.path = append(p.path[:0], call.Path...)
+	if !raw {
 		p.base64 = base64.StdEncoding.AppendEncode(p.base64[:0], data)
 		data = p.base64
 	}

@@ -26,7 +26,8 @@ var inBlock *heldValue
 // givenValue is for the value in shared memory.
 func (d *device) givenValue(call, index int32) kvcore.Value {
 	item, v := givenValue(), &heldValue{device: d, call: call, index: index}
-	if inBlock = nil; item.Whole {
+	inBlock = nil
+	if item.Whole {
 		inBlock = v
 	}
 	return kvcore.Value{Reader: v, Size: store.Codec().Size(item)}
@@ -39,11 +40,13 @@ func (v *heldValue) Read(p []byte) (n int, _ error) {
 	if len(v.rest) == 0 {
 		v.device.valueFor.call(v.call, v.index)
 		item := shared.record.core()
-		if n, v.at = storage.Read(&item, v.at, p); n > 0 {
+		n, v.at = storage.Read(&item, v.at, p)
+		if n > 0 {
 			return n, nil
 		}
 		v.rest = make([]byte, utf8.UTFMax)
-		if n, v.at = storage.Read(&item, v.at, v.rest); n == 0 {
+		n, v.at = storage.Read(&item, v.at, v.rest)
+		if n == 0 {
 			return 0, io.EOF
 		}
 		v.rest = v.rest[:n]

@@ -47,7 +47,8 @@ func (c *converter) asBulkText(size int, out io.Writer) func([]byte) error {
 func (c *converter) convert(piece []byte) error {
 	for len(piece) > 0 {
 		block := piece[:min(len(piece), convertedAtOnce)]
-		if piece, c.left = piece[len(block):], c.left-len(block); len(c.carry) > 0 {
+		piece, c.left = piece[len(block):], c.left-len(block)
+		if len(c.carry) > 0 {
 			c.carry = append(c.carry, block...)
 			block = c.carry
 		}

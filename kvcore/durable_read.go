@@ -158,10 +158,12 @@ func (v *view) page(of *listRequest, visit visitor) (last []byte, _ error) {
 		if key == nil || item.ExpiredAt(now) {
 			return true, nil
 		}
-		if more = left == 0; more {
+		more = left == 0
+		if more {
 			return false, nil
 		}
-		if left--; len(key) < len(storageKey)-len(d.ns.prefix) {
+		left--
+		if len(key) < len(storageKey)-len(d.ns.prefix) {
 			key = bytes.Clone(key) // It is in the rules' buffer, and reading the value may wait.
 		}
 		v.current, last = Found{item, key}, append(last[:0], item.Key[len(prefix):]...)

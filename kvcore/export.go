@@ -21,7 +21,8 @@ func (r *rules) checkExport(prefix Text) (listRequest, error) {
 func exportAll(from source, request *listRequest, c *converter, results Results) error {
 	total := 0
 	_, err := from.page(request, func(e *Entry, size int) error {
-		if total += size; total > MaxExportBytes {
+		total += size
+		if total > MaxExportBytes {
 			return kverr.New(kverr.ExportTooLarge, "the export has 100 MB or more, which is too much for one array; iterate over kv.entries() instead")
 		}
 		return export(from, e, size, c, results)
@@ -54,7 +55,8 @@ func export(from source, e *Entry, size int, c *converter, results Results) erro
 		}
 		return err
 	}
-	if results.Add(e); e.Text != nil {
+	results.Add(e)
+	if e.Text != nil {
 		return nil
 	}
 	if !e.Base64 {

@@ -71,15 +71,18 @@ func (r *rules) checkGetMany(count int, keyAt func(int) *Text, options *GetOptio
 func getMany(from source, keys *record.Keys, c *converter, results Results) error {
 	total := 0
 	return from.lookup(keys, func(e *Entry, size int) error {
-		if total += size; total > MaxBulkBytes {
+		total += size
+		if total > MaxBulkBytes {
 			return kverr.OverLimit("the bulk result is at least", float64(total), "bytes", MaxBulkBytes)
 		}
-		if e.Key, e.Expiration = nil, 0; !e.Missing {
+		e.Key, e.Expiration = nil, 0
+		if !e.Missing {
 			if err := from.open(e, true); err != nil {
 				return err
 			}
 		}
-		if results.Add(e); e.Missing || e.Text != nil {
+		results.Add(e)
+		if e.Missing || e.Text != nil {
 			return nil
 		}
 		return from.read(c.asBulkText(size, results))

@@ -30,7 +30,8 @@ type builder struct {
 // build returns the tables once they have been written. There are none if no entry was left.
 func (b *builder) build(v *View) (table.Run, error) {
 	w := walk{view: v, to: lastKey}
-	if b.now = b.out.db.carefulNow(); b.reuse {
+	b.now = b.out.db.carefulNow()
+	if b.reuse {
 		w.whole = func(ref *table.Ref) (bool, error) { return b.take(ref, &w) }
 	}
 	err := w.run(nil, func(item *Item) (bool, error) { return true, b.add(item) })
@@ -80,7 +81,8 @@ func (b *builder) add(item *Item) error {
 	}
 	e.Key, e.Until, e.Metadata, e.Value = b.copy(e.Key), b.copy(e.Until), b.copy(e.Metadata), b.copy(e.Value)
 	// Half is held back, so that the last table of a stretch is not a small one.
-	if b.pending, b.weight = append(b.pending, e), b.weight+e.Weight(); b.weight >= sizes.Table*3/2 {
+	b.pending, b.weight = append(b.pending, e), b.weight+e.Weight()
+	if b.weight >= sizes.Table*3/2 {
 		return b.cut(b.weight / 2)
 	}
 	return nil
@@ -110,7 +112,8 @@ func (b *builder) cut(weight int) error {
 	ref, keys, values := table.Encode(b.out.newID(), b.pending[:count])
 	b.tables, b.pending = append(b.tables, ref), b.pending[:copy(b.pending, b.pending[count:])]
 	// What has just been put is the likeliest to be read.
-	if b.cacheBytes -= ref.KeyBytes + ref.ApartBytes; b.cacheBytes >= 0 {
+	b.cacheBytes -= ref.KeyBytes + ref.ApartBytes
+	if b.cacheBytes >= 0 {
 		db.reader.cache.add(&file{fileKey: fileKey{id: ref.ID}, table: table.Decode(&ref, keys), bytes: cap(keys)}, db.Sizes.Cache)
 		for i, data := range values {
 			db.reader.cache.add(&file{fileKey: fileKey{ref.ID, int32(i + 1)}, values: data, bytes: cap(data)}, db.Sizes.Cache)

@@ -32,7 +32,8 @@ type cache struct {
 func (c *cache) get(key fileKey, budget int) *file {
 	f := c.young[key]
 	if f == nil {
-		if f = c.old[key]; f != nil {
+		f = c.old[key]
+		if f != nil {
 			c.add(f, budget)
 		}
 	}
@@ -41,7 +42,8 @@ func (c *cache) get(key fileKey, budget int) *file {
 
 func (c *cache) add(f *file, budget int) {
 	const overhead = 256
-	if c.bytes += f.bytes + overhead; c.young == nil || c.bytes > budget/2 {
+	c.bytes += f.bytes + overhead
+	if c.young == nil || c.bytes > budget/2 {
 		c.young, c.old, c.bytes = map[fileKey]*file{}, c.young, f.bytes+overhead
 	}
 	c.young[f.fileKey] = f

@@ -109,7 +109,8 @@ func (h *history) confirm() error {
 	db.reader.cache = cache{}
 	r := &recovery{names: names, kept: []kept{{h.head(), longAgo}}, earlier: h.earlier}
 	lost := db.checkFiles(h.head().Runs, nil, map[vfs.ID]bool{})
-	if err = lost; errors.Is(lost, errTorn) {
+	err = lost
+	if errors.Is(lost, errTorn) {
 		r, err = db.recover(files, true)
 	} else if lost == nil && era == h.era {
 		err = db.disk.write(h.head().Path(), h.head().Encode()) // Nothing else has gone.

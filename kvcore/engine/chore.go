@@ -17,7 +17,8 @@ const maxDelayMs = 24 * 3600 * 1000
 
 // set does nothing if the timer will ring sooner anyway.
 func (t *timer) set(db *DB, ms int64, ring func()) {
-	if ms = max(0, min(ms, maxDelayMs)); t.cancel != nil && ms >= t.delay {
+	ms = max(0, min(ms, maxDelayMs))
+	if t.cancel != nil && ms >= t.delay {
 		return // This is most puts, which so do not ask the time.
 	}
 	if at := db.Page.Uptime() + ms; t.cancel == nil || at < t.at {

@@ -48,7 +48,8 @@ func (c *cursor) enter(from []byte, keep bool) error {
 	if err != nil {
 		return err
 	}
-	if c.refs = c.refs[1:]; f.index != nil {
+	c.refs = c.refs[1:]
+	if f.index != nil {
 		c.refs = append(f.index[:len(f.index):len(f.index)], c.refs...)
 	} else {
 		at, _ := search(f.table.Len(), from, f.table.Key)

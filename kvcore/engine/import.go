@@ -31,7 +31,8 @@ func (db *DB) Import(im *Import, done func(skipped int, err error)) {
 			return
 		}
 		for n := range im.Count {
-			if filter.add(im.Key(n)); n%256 == 255 {
+			filter.add(im.Key(n))
+			if n%256 == 255 {
 				db.pause()
 			}
 		}
@@ -88,7 +89,8 @@ func (i *importer) run() error {
 	i.out, i.before = db.newOutput(), db.now()
 	var err error
 	for n := 0; err == nil && n < i.Count; n++ {
-		if err = i.add(i.Write(n)); n%64 == 63 {
+		err = i.add(i.Write(n))
+		if n%64 == 63 {
 			db.pause()
 		}
 	}
@@ -129,7 +131,8 @@ func (i *importer) add(w *Write) error {
 		return err
 	}
 	i.sorted = i.sorted.with(e)
-	if i.bytes += entryBytes + len(e.Key) + len(e.Metadata) + len(e.Value); i.bytes < i.db.Sizes.Import {
+	i.bytes += entryBytes + len(e.Key) + len(e.Metadata) + len(e.Value)
+	if i.bytes < i.db.Sizes.Import {
 		return nil
 	}
 	run, err := (&builder{out: i.out}).build(&View{db: i.db, mems: []*memtable{i.sorted}})

@@ -57,7 +57,8 @@ func (item *Item) readBlob(use func([]byte) error) error {
 		count := min(filesAtOnce, b.Parts()-first)
 		err := db.loop.Each(count, count, func(i int) (err error) {
 			var found condition
-			if pieces[i], found, err = db.reader.part(b, first+i); found != sound {
+			pieces[i], found, err = db.reader.part(b, first+i)
+			if found != sound {
 				item.view.report(b.Path(first+i), found)
 				return kverr.Damaged
 			}

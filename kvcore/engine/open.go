@@ -113,7 +113,8 @@ func (db *DB) reportLoss(recovered string, lostItems int) {
 	} else {
 		message += "its first state"
 	}
-	if message += recovered + "; any other change since is lost"; lostItems > 0 {
+	message += recovered + "; any other change since is lost"
+	if lostItems > 0 {
 		message += ", among them the last " + strconv.Itoa(lostItems) + " write(s)"
 	}
 	db.Page.Report(kverr.New(kverr.BackupDamaged, message))

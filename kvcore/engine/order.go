@@ -113,7 +113,8 @@ func (o *order) start(c *call) {
 		o.endTurn(c)
 		o.active--
 		o.loop.Notify(&o.changed)
-		if lane.running--; lane.waiting.Len() > 0 {
+		lane.running--
+		if lane.waiting.Len() > 0 {
 			o.start(lane.waiting.Pop())
 		}
 	})
@@ -148,7 +149,8 @@ func (o *order) endTurn(c *call) {
 		o.touching = append(o.touching[:i], o.touching[i+1:]...)
 	}
 	for _, later := range c.next {
-		if later.waitsFor--; later.waitsFor == 0 {
+		later.waitsFor--
+		if later.waitsFor == 0 {
 			o.start(later)
 		}
 	}

@@ -88,7 +88,8 @@ func (r *reader) load(key fileKey, keep bool, path func() string, size int, chec
 func (r *reader) open(ref *table.Ref, keep bool) (*file, error) {
 	return r.load(fileKey{id: ref.ID}, keep || ref.Index, ref.Path, ref.KeyBytes, func(f *file, data []byte) bool {
 		if ref.Index {
-			if f.index = manifest.DecodeIndex(ref, data); f.index != nil {
+			f.index = manifest.DecodeIndex(ref, data)
+			if f.index != nil {
 				f.table, f.bytes = nil, 2*len(data)
 				return true
 			}

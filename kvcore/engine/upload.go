@@ -77,7 +77,8 @@ func (u *Upload) Commit(w *Write, done func(error)) {
 	}
 	u.db.write(w, func() error {
 		// Other owners are told to leave its files alone, but only a message tells them.
-		if u.wait(); u.fail(nil) == nil && u.tenure != u.db.owner.tenure {
+		u.wait()
+		if u.fail(nil) == nil && u.tenure != u.db.owner.tenure {
 			err := u.db.checkBlob(u.blob, map[vfs.ID]bool{}, false)
 			if errors.Is(err, errTorn) {
 				err = errSwept

@@ -23,7 +23,8 @@ func (v *View) Count(u *Usage, from, to []byte, now int64) error {
 	}}
 	return w.run(from, func(item *Item) (bool, error) {
 		if item.Kind != table.Delete && item.Until == nil && !item.ExpiredAt(now) {
-			if u.Keys, u.ValueBytes = u.Keys+1, u.ValueBytes+item.Size; item.Blob != 0 || item.Size > v.db.Sizes.Large {
+			u.Keys, u.ValueBytes = u.Keys+1, u.ValueBytes+item.Size
+			if item.Blob != 0 || item.Size > v.db.Sizes.Large {
 				u.LargeBytes += item.Size
 			}
 		}

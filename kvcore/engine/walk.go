@@ -37,7 +37,8 @@ func (w *walk) run(from []byte, visit func(*Item) (bool, error)) error {
 			err = w.enter(c)
 		default:
 			var more bool
-			if more, err = w.visit(c, visit); !more {
+			more, err = w.visit(c, visit)
+			if !more {
 				return err
 			}
 		}

@@ -2,7 +2,7 @@
 import { expect } from "chai";
 import { digest, drain, random, streamOf, utf8 } from "../support/data.js";
 import { fillDisk, interceptFiles, writeFile } from "../support/files.js";
-import { rejection, sleep, withClock } from "../support/store.js";
+import { rejection, sleep, until, withClock } from "../support/store.js";
 import {
   capture,
   eachFileFault,
@@ -113,6 +113,18 @@ export default withNoFiles({
     await Promise.all([put, disposed]);
     localStorage.clear();
     expect(await using((kv) => read(kv, "k"))).to.equal(digest(one));
+  },
+
+  async "dispose stops a stream in the middle of a chunk, and lets go of the namespace"() {
+    const kv = await openNative();
+    const { held, release } = holdFiles((_, path) => path.endsWith(".part"));
+    const put = failure(kv.api.put("k", streamOf(new Uint8Array(6 * PART))));
+    await held;
+    const disposed = kv.dispose();
+    release();
+    expect(await put).to.include({ code: "ERR_DISPOSED" });
+    await disposed;
+    await until(async () => (await navigator.locks.query()).held.length === 0);
   },
 
   "a stream outlives a delete and its handle, a block to a pull": () =>

@@ -113,7 +113,11 @@ export async function inFastTime(body) {
 
 /** Opens, and waits until the files have come to rest. */
 export const settle = () =>
-  inFastTime(() => using(() => untilFiles(async () => (await paths(".manifest")).length <= 1)));
+  inFastTime(() =>
+    using(() =>
+      untilFiles(async () => (await paths("")).filter((path) => /manifest$|empty$/.test(path)).length <= 1),
+    ),
+  );
 
 /** Holds the file calls for which `which` is true. `held` resolves at the first, and `release` lets all go on. */
 export function holdFiles(which) {

@@ -28,8 +28,10 @@ export async function putStream(session: Session, put: Put, stream: ReadableStre
       let chunk = bytesOfChunk(value);
       total += chunk.length;
       if (total > piece.capacity) await checkSize(total);
-      for (chunk = piece.fill(chunk); chunk.length > 0; chunk = piece.fill(chunk))
+      for (chunk = piece.fill(chunk); chunk.length > 0; chunk = piece.fill(chunk)) {
         await sink.add(piece.take());
+        session.checkOpen();
+      }
     }
   } catch (error) {
     cancel(error);

@@ -104,7 +104,8 @@ func (d *Device) Step(until int64) bool {
 	}
 	e := d.events[0]
 	d.events, d.Now = d.events[1:], e.at
-	if d.Files.Now = d.Now; e.page == nil || !e.page.dead {
+	d.Files.Now = d.Now
+	if e.page == nil || !e.page.dead {
 		e.run()
 	}
 	return true
@@ -156,7 +157,8 @@ func (d *Device) Wipe() {
 func (d *Device) undo(count int) (redo func()) {
 	after, undone := maps.Clone(d.Storage.Items), slices.Clone(d.changes[len(d.changes)-count:])
 	for _, c := range slices.Backward(undone) {
-		if delete(d.Storage.Items, c.key); c.existed {
+		delete(d.Storage.Items, c.key)
+		if c.existed {
 			d.Storage.Items[c.key] = c.item
 		}
 	}
@@ -165,7 +167,8 @@ func (d *Device) undo(count int) (redo func()) {
 		for _, c := range undone {
 			d.Storage.Changing(c.key)
 			item, exists := after[c.key]
-			if delete(d.Storage.Items, c.key); exists {
+			delete(d.Storage.Items, c.key)
+			if exists {
 				d.Storage.Items[c.key] = item
 			}
 		}

@@ -48,7 +48,8 @@ func (p *Page) die() {
 // Crash ends this page alone. Its lock is free at once, but its last changes of the storage are 120 ms late.
 func (p *Page) Crash() {
 	d := p.device
-	if p.die(); p.Owns() {
+	p.die()
+	if p.Owns() {
 		late := 0
 		for late < len(d.changes) && d.changes[len(d.changes)-1-late].at > d.Now-120 {
 			late++
@@ -120,7 +121,8 @@ func (d *Device) grant() {
 
 func (h *host) Unlock() {
 	d, p := h.device, (*Page)(h)
-	if d.asking = slices.DeleteFunc(d.asking, func(other *Page) bool { return other == p }); p.Owns() {
+	d.asking = slices.DeleteFunc(d.asking, func(other *Page) bool { return other == p })
+	if p.Owns() {
 		d.holder = nil
 	}
 	d.grant()

@@ -33,7 +33,8 @@ func newBackup(s *Source, files []string) *backup {
 	for _, file := range files {
 		b.hasShards = b.hasShards || file == Shards
 	}
-	if _, b.manifests = manifest.Names(files); len(b.manifests) > 0 {
+	_, b.manifests = manifest.Names(files)
+	if len(b.manifests) > 0 {
 		b.newest = b.manifests[0]
 	} else if len(b.chain) > 0 {
 		b.newest = b.chain[len(b.chain)-1].generation

@@ -79,7 +79,8 @@ func (b *backup) applySegment(p []byte) {
 			return
 		}
 		r := stored{string(p[9:nameEnd]), record.ViewPacked, p[nameEnd:end]}
-		switch p = p[end:]; {
+		p = p[end:]
+		switch {
 		case tag == 'S' && len(r.content)%2 == 0:
 			if _, fault := b.entryOf(r); fault != kverr.Damaged {
 				b.records.put(r)

@@ -83,7 +83,8 @@ func (b *backup) readShard(s shard) (records []stored, torn bool, _ error) {
 		}
 		p, gaps = p[1:], true
 	}
-	if torn = len(file) < s.size || len(records) == 0; torn || gaps {
+	torn = len(file) < s.size || len(records) == 0
+	if torn || gaps {
 		b.reportDamage(s.path())
 		b.lost = append(b.lost, s.hashRange)
 	}

@@ -89,7 +89,8 @@ func (s *Source) Read(files []string, put func(*table.Entry)) (found bool, _ err
 		}
 	}
 	for _, r := range present.all {
-		if s.Pause(); r.content == nil || r.name == "" || len(r.name) > maxNameBytes {
+		s.Pause()
+		if r.content == nil || r.name == "" || len(r.name) > maxNameBytes {
 			continue
 		}
 		e, fault := s.entryOf(r)
@@ -129,7 +130,8 @@ func (s *Source) entryOf(from stored) (*table.Entry, kverr.Code) {
 	}
 	for fault == "" && value.Left > 0 {
 		block := value.Next()
-		if e.Value = append(e.Value, block...); block == nil {
+		e.Value = append(e.Value, block...)
+		if block == nil {
 			fault = kverr.Damaged
 		}
 	}

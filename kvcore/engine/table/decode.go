@@ -69,7 +69,8 @@ func (t *Table) markBetween(ref *Ref, before *Entry, until []byte) {
 	if before.Key != nil {
 		from = before.End()
 	}
-	if t.Sound = false; bytes.Compare(from, until) < 0 {
+	t.Sound = false
+	if bytes.Compare(from, until) < 0 {
 		t.mark(&Entry{Kind: Damaged, Key: from, Until: until})
 	}
 }

@@ -18,7 +18,8 @@ func (q *Queue[T]) First() T { return q.items[q.first] }
 // Pop removes the oldest item.
 func (q *Queue[T]) Pop() T {
 	item := q.items[q.first]
-	if q.first++; 2*q.first >= len(q.items) {
+	q.first++
+	if 2*q.first >= len(q.items) {
 		left := copy(q.items, q.items[q.first:])
 		clear(q.items[left:])
 		q.items, q.first = q.items[:left], 0

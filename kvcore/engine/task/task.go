@@ -36,7 +36,8 @@ func (l *Loop) Go(work func()) { l.ready.Push(step{work: work}) }
 func (l *Loop) Run() {
 	for l.current == nil && l.ready.Len() > 0 {
 		next := l.ready.Pop()
-		if l.current = next.coroutine; l.current == nil {
+		l.current = next.coroutine
+		if l.current == nil {
 			l.current = l.coroutine()
 			l.current.work = next.work
 		}
@@ -55,7 +56,8 @@ func (l *Loop) coroutine() *coroutine {
 	c.resume, _ = iter.Pull(func(suspend func(struct{}) bool) {
 		for c.suspend = suspend; ; suspend(struct{}{}) {
 			c.work()
-			if c.work = nil; len(l.spare) == maxSpare {
+			c.work = nil
+			if len(l.spare) == maxSpare {
 				return
 			}
 			l.spare = append(l.spare, c)

@@ -40,7 +40,8 @@ func (m *Memory) Do(call *Call) {
 		call.Names, call.Err = m.list(call.Path)
 	case Read, Fetch:
 		file, found := m.Files[call.Path]
-		if call.Data = slices.Clone(file.Data); !found {
+		call.Data = slices.Clone(file.Data)
+		if !found {
 			call.Err = kverr.Missing
 		}
 	case Write:

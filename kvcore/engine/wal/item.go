@@ -49,7 +49,8 @@ func (it *item) encode(dst, storageKey []byte) []byte {
 	for _, n := range [...]uint64{it.form, it.previous, it.manifest, uint64(e.Expiration), uint64(e.Size), uint64(e.Blob), uint64(len(e.Key)), uint64(len(e.Metadata))} {
 		dst = append(strconv.AppendUint(dst, n, base), ' ')
 	}
-	if dst = append(append(dst, e.Key...), e.Metadata...); it.form == formBase64 {
+	dst = append(append(dst, e.Key...), e.Metadata...)
+	if it.form == formBase64 {
 		dst = base64.StdEncoding.AppendEncode(dst, e.Value)
 	} else {
 		dst = append(dst, e.Value...)
@@ -71,7 +72,8 @@ func decode(text, storageKey []byte) *item {
 		return nil
 	}
 	var sum [sumDigits]byte
-	if putChecksum(sum[:], text, storageKey); !bytes.HasPrefix(text, sum[:]) {
+	putChecksum(sum[:], text, storageKey)
+	if !bytes.HasPrefix(text, sum[:]) {
 		return nil
 	}
 	var n [8]uint64

@@ -60,7 +60,8 @@ func (l *Log) Replay(covers Position, manifest uint64, done func(epoch uint64) b
 		}
 		text := l.codec.Bytes(&loaded[0])
 		it := decode(text, key.Joined())
-		if r.items[at], r.sizes[at] = it, len(l.key)+len(text); it == nil {
+		r.items[at], r.sizes[at] = it, len(l.key)+len(text)
+		if it == nil {
 			continue
 		}
 		if before := (Position{it.previous, at.Seq - 1}); it.form != formClear && at.After(next[before]) && at.After(before) {
