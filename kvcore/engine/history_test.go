@@ -408,14 +408,14 @@ func (h *history) crash() {
 	s := h.begin()
 	s.ended = h.Now
 	var allowed []step
-	switch kind := h.Rand.IntN(4); {
-	case kind == 0:
+	switch h.Rand.IntN(4) {
+	case 0:
 		h.say("the power is cut")
 		// A manifest is kept every 10 s, and settles 30 s later.
 		allowed = h.since(h.Now - 42*second)
 		h.CutPower(pick(h, 10, 50, 100))
 		h.Wait(pick[int64](h, 5*second, 60*second))
-	case kind == 1:
+	case 1:
 		h.say("a kill, and a wipe")
 		allowed = h.since(h.Now)
 		h.Kill()
