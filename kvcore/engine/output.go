@@ -35,7 +35,7 @@ func (o *output) write(id vfs.ID, path string, content []byte) error {
 	if o.waitFor(filesAtOnce-1) != nil {
 		return o.err
 	}
-	if o.err = db.history.prepare(); o.err != nil {
+	if o.fail(db.history.prepare()) != nil {
 		return o.err
 	}
 	o.running++
@@ -47,12 +47,19 @@ func (o *output) write(id vfs.ID, path string, content []byte) error {
 			db.sweeper.note(path, id)
 			return db.disk.write(path, content)
 		})
-		if o.running--; o.err == nil {
-			o.err = err
-		}
+		o.running--
+		_ = o.fail(err) // The next write or wait returns it.
 		db.loop.Notify(&o.ended)
 	})
 	return nil
+}
+
+// fail returns the first error, which err is if there has been none.
+func (o *output) fail(err error) error {
+	if o.err == nil {
+		o.err = err
+	}
+	return o.err
 }
 
 // waitFor waits until no more than so many files are being written.
