@@ -59,6 +59,7 @@ const BUGS = [
     "oldest: older == 0",
     "oldest: true",
   ],
+  ["3: a merge that stops early drops what it has built", "engine/merge.go", "b.tables = stopped.tables", ""],
   [
     "4: a failed read counts as damage",
     "engine/reader.go",

@@ -15,8 +15,11 @@ type builder struct {
 	oldest bool
 	// wanted, unless it is nil, may leave an entry out, or stop the work with an error.
 	wanted func(*Item) (bool, error)
-	// reuse says that a table which nothing touches need not be read.
-	reuse bool
+	// reuse says which tables that nothing touches need not be read.
+	reuse reuse
+	// from is the first key. If enough, unless it is nil, ends the work early, it becomes the first that is left.
+	from   []byte
+	enough func() bool
 	// cacheBytes is how much of what it writes is still to go into the cache.
 	cacheBytes int
 
@@ -27,14 +30,28 @@ type builder struct {
 	arena   []byte // holds copies for pending, which would otherwise keep many files in memory
 }
 
+type reuse uint8
+
+const (
+	reuseNone reuse = iota
+	reuseTidy       // those that have nothing to drop, and would leave no small table beside another
+	reuseAll
+)
+
 // build returns the tables once they have been written. There are none if no entry was left.
 func (b *builder) build(v *View) (table.Run, error) {
 	w := walk{view: v, to: lastKey}
 	b.now = b.out.db.carefulNow()
-	if b.reuse {
+	if b.reuse != reuseNone {
 		w.whole = func(ref *table.Ref) (bool, error) { return b.take(ref, &w) }
 	}
-	err := w.run(nil, func(item *Item) (bool, error) { return true, b.add(item) })
+	err := w.run(b.from, func(item *Item) (bool, error) {
+		if b.enough != nil && b.enough() {
+			b.from = bytes.Clone(item.Key)
+			return false, nil
+		}
+		return true, b.add(item)
+	})
 	if err == nil {
 		err = b.cut(b.weight)
 	}
@@ -44,11 +61,13 @@ func (b *builder) build(v *View) (table.Run, error) {
 	return b.tables, err
 }
 
-// take reuses a table, unless it has something to drop, or that would leave a small one beside another.
+// take reports whether it has reused a table.
 func (b *builder) take(ref *table.Ref, w *walk) (bool, error) {
 	small := b.out.db.Sizes.Table / 2
 	last := len(w.cursors) == 1 && len(w.cursors[0].refs) == 1
-	if ref.ExpiresBy(b.now) || ref.Deletes && b.oldest || b.weight > 0 && b.weight < small || ref.Weight() < small && !last {
+	garbage := ref.ExpiresBy(b.now) || ref.Deletes && b.oldest
+	fragment := b.weight > 0 && b.weight < small || ref.Weight() < small && !last
+	if b.reuse == reuseTidy && (garbage || fragment) {
 		return false, nil
 	}
 	err := b.cut(b.weight)
@@ -127,11 +146,19 @@ func (b *builder) cut(weight int) error {
 	return err
 }
 
-// finish is build for a run that a manifest is to name. A long one is listed in indexes, so that manifests stay small.
+// finish is build for a run that a manifest is to name.
 func (b *builder) finish(v *View) ([]table.Run, error) {
-	tables, err := b.build(v)
-	if err != nil || len(tables) == 0 {
+	if _, err := b.build(v); err != nil {
 		return nil, err
+	}
+	return b.list()
+}
+
+// list returns what has been built as a run, unless that is nothing. A long one is listed in indexes, so that manifests stay small.
+func (b *builder) list() (_ []table.Run, err error) {
+	tables := b.tables
+	if len(tables) == 0 {
+		return nil, nil
 	}
 	var indexes table.Run
 	var listed wire.Writer

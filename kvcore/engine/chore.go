@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"errors"
-
-	"kvwasm/kvcore/kverr"
-)
+import "kvwasm/kvcore/kverr"
 
 // A timer rings once.
 type timer struct {
@@ -81,21 +77,10 @@ func (c *chore) start() {
 	})
 }
 
-// errGaveWay ends a chore for another page's sake. It is no failure, but to start again soon would only hold that page up again.
-var errGaveWay = errors.New("it gave way")
-
-const gaveWayMs = 300_000
-
 // ended takes the outcome of the chore's work, whoever ran it. A failure is reported, and tried again.
 func (c *chore) ended(err error) error {
 	if err == nil {
 		c.retryMs = 0
-		return nil
-	}
-	if errors.Is(err, errGaveWay) {
-		c.timer.stop()
-		c.retryMs, c.due = gaveWayMs, false
-		c.after(0)
 		return nil
 	}
 	err = c.db.failed(kverr.BackupFailed, "save to", err)

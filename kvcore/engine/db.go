@@ -45,7 +45,7 @@ type Page interface {
 	Watched() bool
 }
 
-// Sizes are in bytes, but for the counts of runs.
+// Sizes are in bytes, but for the last three.
 type Sizes struct {
 	Large  int // a longer value is a blob
 	Table  int // the weight that a table is cut at, give or take a half
@@ -56,12 +56,14 @@ type Sizes struct {
 	Log     int // the log's share of the quota; covered items go at a half, and a flush starts at three quarters
 	Fanout  int // so many runs of about one size are merged
 	MaxRuns int // a flush waits for the merge that is under way
+
+	GraceMs int64 // how long a merge may go on while another page waits
 }
 
 // DefaultSizes are the product's.
 var DefaultSizes = Sizes{
 	Large: 128 << 10, Table: 48 << 10, Index: 32 << 10, Cache: 8 << 20, Import: 4 << 20,
-	Log: 1 << 20, Fanout: 4, MaxRuns: 32,
+	Log: 1 << 20, Fanout: 4, MaxRuns: 32, GraceMs: 500,
 }
 
 // A DB is one page's hold on a namespace. Keys are any bytes, as long as they are UTF-8.

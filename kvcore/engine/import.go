@@ -141,7 +141,10 @@ func (i *importer) add(w *Write) error {
 }
 
 func (i *importer) merge() ([]table.Run, error) {
-	b := builder{out: i.out, reuse: i.Overwrite, wanted: i.wanted, cacheBytes: i.db.Sizes.Cache / 4}
+	b := builder{out: i.out, wanted: i.wanted, cacheBytes: i.db.Sizes.Cache / 4}
+	if i.Overwrite {
+		b.reuse = reuseTidy
+	}
 	return b.finish(&View{db: i.db, era: i.out.era, mems: []*memtable{i.sorted}, runs: i.runs})
 }
 

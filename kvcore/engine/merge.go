@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/table"
@@ -15,15 +16,11 @@ type merger struct {
 	db         *DB
 	tiers, all chore
 	running    task.Mutex
-	stopAt     int64 // the uptime at which to give up, if the page is letting go
+	stopAt     int64 // the uptime at which to stop, if the page is letting go
 }
 
-const (
-	// mergeAllMs, and the time to settle, are how long a deleted value stays in the files.
-	mergeAllMs = 45_000
-	// graceMs is how long another page waits for a merge to end.
-	graceMs = 2000
-)
+// mergeAllMs, and the time to settle, are how long a deleted value stays in the files.
+const mergeAllMs = 45_000
 
 func (m *merger) init(db *DB) {
 	m.db = db
@@ -31,7 +28,7 @@ func (m *merger) init(db *DB) {
 	m.all.init(db, m.mergeAll)
 }
 
-func (m *merger) stopSoon() { m.stopAt = m.db.Page.Uptime() + graceMs }
+func (m *merger) stopSoon() { m.stopAt = m.db.Page.Uptime() + m.db.Sizes.GraceMs }
 
 // plan sets the time of the merges that the head calls for.
 func (m *merger) plan() {
@@ -92,10 +89,10 @@ func (m *merger) pickTier() []table.Run {
 	return nil
 }
 
-func (m *merger) mergeTiers() error { return m.merge(m.pickTier) }
+func (m *merger) mergeTiers() error { return m.merge(&m.tiers, m.pickTier) }
 
 func (m *merger) mergeAll() error {
-	err := m.merge(func() []table.Run {
+	err := m.merge(&m.all, func() []table.Run {
 		if ms, needed := m.untilGarbage(); !needed || ms > 0 {
 			return nil
 		}
@@ -107,8 +104,9 @@ func (m *merger) mergeAll() error {
 	return err
 }
 
-// merge replaces the runs that pick returns with one.
-func (m *merger) merge(pick func() []table.Run) error {
+// merge replaces the runs that pick returns with one. If the page is letting go it
+// commits what it has done so far, and the chore goes on from there in a later turn.
+func (m *merger) merge(c *chore, pick func() []table.Run) error {
 	db, h := m.db, &m.db.history
 	db.loop.Lock(&m.running)
 	defer db.loop.Unlock(&m.running)
@@ -122,21 +120,25 @@ func (m *merger) merge(pick func() []table.Run) error {
 		older++
 	}
 	v, out := db.view(inputs), db.newOutput()
-	b := builder{out: out, oldest: older == 0, reuse: true, cacheBytes: db.Sizes.Cache / 8, wanted: func(*Item) (bool, error) {
-		switch {
-		case out.era != h.era:
-			return false, errOvertaken
-		case db.owner.state != owning && db.Page.Uptime() > m.stopAt:
-			return false, errGaveWay
-		}
-		return true, nil
+	b := &builder{out: out, oldest: older == 0, reuse: reuseTidy, cacheBytes: db.Sizes.Cache / 8, enough: func() bool {
+		return out.era != h.era || db.owner.state != owning && db.Page.Uptime() > m.stopAt
 	}}
-	merged, err := b.finish(v)
+	var merged []table.Run
+	_, err := b.build(v)
+	switch {
+	case err != nil:
+	case out.era != h.era:
+		err = errOvertaken
+	case b.from == nil:
+		merged, err = b.list()
+	default:
+		merged, err = withRest(b, inputs)
+		c.after(0)
+	}
 	if err == nil {
 		err = h.commit(out.era, func(next *manifest.Manifest) {
 			end := len(next.Runs) - older
-			newer := next.Runs[: end-len(inputs) : end-len(inputs)]
-			next.Runs = append(append(newer, merged...), next.Runs[end:]...)
+			next.Runs = slices.Concat(next.Runs[:end-len(inputs)], merged, next.Runs[end:])
 		})
 	}
 	v.close()
@@ -144,4 +146,22 @@ func (m *merger) merge(pick func() []table.Run) error {
 		err = nil // What replaced the runs has planned their merges.
 	}
 	return out.end(err)
+}
+
+// withRest returns the inputs of a merge that has stopped early, each from the key that it
+// stopped at. What it has built takes the place of all before that key, in the oldest.
+func withRest(stopped *builder, inputs []table.Run) (runs []table.Run, _ error) {
+	out := stopped.out
+	for i := range inputs {
+		b := builder{out: out, reuse: reuseAll, from: stopped.from}
+		if i == len(inputs)-1 {
+			b.tables = stopped.tables
+		}
+		rest, err := b.finish(&View{db: out.db, era: out.era, runs: inputs[i : i+1]})
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, rest...)
+	}
+	return runs, nil
 }

@@ -38,6 +38,8 @@ const (
 	maxAsks = 50
 	// turnMs is the least that an owner keeps the namespace, so that both pages get work done.
 	turnMs = 20
+	// retryLeavingMs is the longest that a failed flush is put off while another page waits.
+	retryLeavingMs = 2000
 	// returnMs is long enough for the page that asked to have taken it.
 	returnMs = 1000
 	// hiddenMs is soon enough to let go before a hidden page is frozen.
@@ -156,7 +158,7 @@ func (o *owner) planLeaving() {
 	}
 	ms := int64(hiddenMs)
 	if o.wanted {
-		ms = max(o.since+turnMs-o.db.Page.Uptime(), min(o.db.flusher.chore.retryMs, graceMs))
+		ms = max(o.since+turnMs-o.db.Page.Uptime(), min(o.db.flusher.chore.retryMs, retryLeavingMs))
 	}
 	o.timer.set(o.db, ms, func() {
 		// While nobody waits, no call is held up for the sake of leaving.

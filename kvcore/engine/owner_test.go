@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -107,18 +108,25 @@ func TestTwoPages(t *testing.T) {
 		r.Wait(6 * settled)
 		require.Empty(t, r.mentions("b"))
 	})
-	test(t, "a long merge gives way, and does not keep starting again", func(t *testing.T, r *rig) {
-		r.stock(3000, 10)
-		writes, _ := many(3000, 20)
-		r.must(r.startImport(true, writes...))
-		slow, pages := 0, []*rig{r, r.other()}
-		for i := range 300 {
-			began := r.Now
-			pages[i%2].get("key:00001")
-			slow += int(min(1, (r.Now-began)/second))
-			r.Wait(500)
+	test(t, "a long merge gives way, and ends all the same", func(t *testing.T, r *rig) {
+		r.stock(4000, 10)
+		pages := []*rig{r, r.other()}
+		pages[1].get("key:00000")
+		writes, want := many(4000, 20)
+		r.must(r.startImport(true, writes[:3000]...))
+		for _, w := range writes[3000:] {
+			r.delete(string(w.Entry.Key))
+			delete(want, string(w.Entry.Key))
 		}
-		require.LessOrEqual(t, slow, 4)
+		r.put("key:03999+", large("old")).flush().delete("key:03999+")
+		for i, end := 0, r.Now+2*settled; r.Now < end; i++ {
+			began, key := r.Now, fmt.Sprintf("key:%05d", i*37%4000)
+			require.Equal(t, cmp.Or(want[key], missing), pages[i%2].get(key))
+			require.Less(t, r.Now-began, int64(second))
+			r.Wait(100)
+		}
+		require.Empty(t, r.mentions("old"))
+		require.Equal(t, want, r.afterAWipe().all())
 	})
 	test(t, "an upload is refused if its files have gone all the same", func(t *testing.T, r *rig) {
 		u := r.upload("k")

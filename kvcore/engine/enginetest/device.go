@@ -18,7 +18,7 @@ import (
 const Start = 1_800_000_000
 
 // Small are sizes at which a few dozen keys make many tables, indexes and runs.
-var Small = engine.Sizes{Large: 2000, Table: 300, Index: 1600, Cache: 16 << 10, Import: 3000, Log: 12_000, Fanout: 3, MaxRuns: 8}
+var Small = engine.Sizes{Large: 2000, Table: 300, Index: 1600, Cache: 16 << 10, Import: 3000, Log: 12_000, Fanout: 3, MaxRuns: 8, GraceMs: 10}
 
 // What a [Device.Fault] may return, besides an error to give.
 var (
