@@ -3,7 +3,6 @@
 package jsbridge
 
 import (
-	"bytes"
 	"encoding/base64"
 	"math/rand/v2"
 	"syscall/js"
@@ -71,6 +70,11 @@ func Hear() { current.device.Hear(appendItem(nil, *givenValue())) }
 //go:wasmexport setHidden
 func SetHidden(hidden bool) { current.device.SetHidden(hidden) }
 
+// SetUnloading says whether the page is being unloaded.
+//
+//go:wasmexport setUnloading
+func SetUnloading(unloading bool) { current.device.SetUnloading(unloading) }
+
 // Start gives a file's content in base64, as the Filesystem plugin takes it. iOS 15 has no quick way of its own.
 func (p *page) Start(call *vfs.Call, done func()) {
 	data, raw := call.Data, len(call.Data) >= p.rawBytes
@@ -92,11 +96,7 @@ func (p *page) Start(call *vfs.Call, done func()) {
 func (p *page) takeAnswer(call *vfs.Call) {
 	switch answer := *givenValue(); {
 	case call.Op == vfs.List:
-		for names := appendItem(nil, answer); len(names) > 0; {
-			var name []byte
-			name, names, _ = bytes.Cut(names, []byte{0})
-			call.Names = append(call.Names, string(name))
-		}
+		call.Names = record.SplitNames(appendItem(nil, answer))
 	case answer.View == record.ViewBytes:
 		call.Data = appendItem([]byte{}, answer)
 	default:

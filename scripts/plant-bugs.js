@@ -47,6 +47,9 @@ const BUGS = [
     "db.mem = db.mem.with(e); false",
   ],
   ["2: a large value is named before it is written", "engine/put.go", "err = out.waitFor(0)", "_ = out"],
+  ["2: a put in pagehide only waits", "engine/put.go", "_ = db.hints.leave(c)", ""],
+  ["2: a hint is applied twice", "engine/hints.go", " || h.wasApplied(at):", ":"],
+  ["2: a hint outlasts a clear", "engine/hints.go", "case origin != cleared &&", "case origin != origin &&"],
   [
     "3: a flush drops what was put meanwhile",
     "engine/flush.go",
@@ -110,12 +113,7 @@ const BUGS = [
     "found = bytes.Compare(key, e.Until) < 0",
     "found = false",
   ],
-  [
-    "expiry: a wrong date is believed",
-    "engine/builder.go",
-    "b.out.db.carefulNow()",
-    "b.out.db.Page.UnixMilli() / 1000",
-  ],
+  ["expiry: a wrong date is believed", "engine/builder.go", "b.out.db.carefulNow()", "b.out.db.seconds()"],
   ["clear: an upload outlasts it", "engine/upload.go", "u.origin != u.db.history.head().Origin", "false"],
   [
     "clear: a write under way outlasts it",

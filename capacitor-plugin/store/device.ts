@@ -13,6 +13,9 @@ export interface User {
 const TELL_MS = 10;
 const TELL_CHANGES = 5000;
 
+/** A page that has been unloaded may come back from the back/forward cache. */
+const TRANSITIONS = ["pagehide", "pageshow"];
+
 export class Device implements Host {
   readonly watchers = new Set<(changes: Change[]) => void>();
   private readonly users = new Set<User>();
@@ -72,8 +75,12 @@ export class Device implements Host {
   private readonly onVisibilityChange = () =>
     this.engine.tell((core) => calls.setHidden(core, document.hidden));
 
+  private readonly onTransition = ({ type }: Event) =>
+    this.engine.tell((core) => calls.setUnloading(core, type === "pagehide"));
+
   private listen(): void {
     document.addEventListener("visibilitychange", this.onVisibilityChange);
+    for (const type of TRANSITIONS) addEventListener(type, this.onTransition);
     // It came with Web Locks.
     if (this.channel || !globalThis.BroadcastChannel) return;
     this.channel = new BroadcastChannel(this.current.folder.path);
@@ -83,6 +90,7 @@ export class Device implements Host {
 
   private stopListening(): void {
     document.removeEventListener("visibilitychange", this.onVisibilityChange);
+    for (const type of TRANSITIONS) removeEventListener(type, this.onTransition);
     this.send();
     this.channel?.close();
     this.channel = undefined;

@@ -50,7 +50,7 @@ func (db *DB) startAfresh() error {
 	_ = db.log.Survey() // If this fails, so does the log's Clear.
 	db.newEpoch()
 	db.history.startEmpty(db.log.Epoch)
-	db.mem = &memtable{}
+	db.mem, db.hints.applied = &memtable{}, nil
 	db.beginLaunch()
 	db.log.SetMarker(0)
 	if err := db.log.Clear(); err != nil {

@@ -10,17 +10,20 @@ type launch struct {
 	noticed int64
 }
 
+// seconds is the time by the real clock.
+func (db *DB) seconds() int64 { return db.Page.UnixMilli() / 1000 }
+
 // carefulNow is the second by which expired entries may be dropped. It counts the time that pages
 // have run. The time between launches counts only once the date has held for a day, so a wrong one destroys nothing.
 func (db *DB) carefulNow() int64 {
-	return min(db.Page.UnixMilli()/1000, db.launch.careful+(db.Page.Uptime()-db.launch.at)/1000)
+	return min(db.seconds(), db.launch.careful+(db.Page.Uptime()-db.launch.at)/1000)
 }
 
 const daySeconds = 24 * 3600
 
 // beginLaunch sets the careful clock from the head.
 func (db *DB) beginLaunch() {
-	head, now := db.history.head(), db.Page.UnixMilli()/1000
+	head, now := db.history.head(), db.seconds()
 	db.launch = launch{true, head.Careful, db.Page.Uptime(), min(head.Noticed, now)}
 	switch {
 	case len(head.Runs)+len(db.mem.entries) == 0:

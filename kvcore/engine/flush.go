@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/table"
@@ -40,8 +41,9 @@ func (f *flusher) init(db *DB) {
 
 // dirty reports whether the files lack anything.
 func (f *flusher) dirty() bool {
-	h := &f.db.history
-	return len(f.db.mem.entries) > 0 || f.db.log.Last != h.head().Covers || h.outdated || h.cleared
+	db, h := f.db, &f.db.history
+	return len(db.mem.entries) > 0 || db.log.Last != h.head().Covers || h.outdated || h.cleared ||
+		!slices.Equal(db.hints.applied, h.head().Hints)
 }
 
 // Flush calls back once the files have every earlier write.
@@ -128,7 +130,7 @@ func (f *flusher) write(b *batch, in *ingest) error {
 		defer db.loop.Unlock(&h.writing)
 		return h.confirm()
 	}
-	out, flushed, covers := db.newOutput(), db.mem, db.log.Last
+	out, flushed, covers, applied := db.newOutput(), db.mem, db.log.Last, db.hints.applied
 	mems, runs := []*memtable{flushed}, []table.Run(nil)
 	if b != nil {
 		mems = []*memtable{b.mem, flushed}
@@ -140,7 +142,7 @@ func (f *flusher) write(b *batch, in *ingest) error {
 	built, err := (&builder{out: out, oldest: len(h.head().Runs) == 0, cacheBytes: db.Sizes.Cache / 4}).finish(v)
 	if err == nil {
 		err = h.commit(out.era, func(m *manifest.Manifest) {
-			m.Covers, m.Runs = covers, append(append(runs[:len(runs):len(runs)], built...), m.Runs...)
+			m.Covers, m.Hints, m.Runs = covers, applied, slices.Concat(runs, built, m.Runs)
 			if b != nil || in != nil {
 				m.Unlogged = m.Number
 			}

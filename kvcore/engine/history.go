@@ -130,7 +130,7 @@ func (h *history) commit(era int, edit func(*manifest.Manifest)) error {
 		}
 		m = *h.head()
 		m.Name, m.Settled = h.nextName(uint64(uint32(db.log.Epoch>>epochShift)), false), h.kept[0].Number
-		m.Time, m.Migrated = db.Page.UnixMilli()/1000, h.earlier.found
+		m.Time, m.Migrated = db.seconds(), h.earlier.found
 		m.Careful, m.Noticed = db.carefulNow(), db.launch.noticed
 		edit(&m)
 		err := db.disk.write(m.Path(), m.Encode())

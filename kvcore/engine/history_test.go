@@ -108,7 +108,7 @@ func (h *history) step() {
 	options := []func(){
 		h.calls, h.calls, h.calls, h.calls, h.calls, h.calls, h.calls, h.calls, h.scan, h.scan,
 		h.flush, h.flush, h.importing, h.upload, h.wait, h.wait, h.wait, h.hide, h.wipe, h.crowd,
-		func() { pick(h, h.clear, h.clearPrefix, h.clearPrefix, h.reopen, h.wrongClock)() },
+		func() { pick(h, h.clear, h.clearPrefix, h.clearPrefix, h.reopen, h.wrongClock)() }, h.unload,
 	}
 	if h.faults {
 		options = append(options, h.crash, h.crash, h.trouble, h.mend, h.mend)
@@ -156,7 +156,7 @@ func (h *history) run(s *step, calls ...*outcome) (ended bool) {
 
 func (h *history) applied(o *outcome, key string, e entry) {
 	if h.failed(o) {
-		if e.value == "" && len(h.now[key].value) > h.Sizes.Large {
+		if old := h.now[key]; e.value == "" && (len(old.value) > h.Sizes.Large || old.uploaded) {
 			h.flipped[key] = true // It may have been freed, to make room for its own delete.
 		}
 		h.doubts[key] = append(slices.Clone(h.doubts[key]), e)
@@ -199,6 +199,7 @@ func (h *history) calls() {
 
 func (h *history) upload() {
 	r, s, key, e := h.page(), h.begin(), pick(h, h.keys...), h.entry()
+	e.uploaded = true
 	h.say("  upload %s %.8s", key, e.value)
 	u := r.page.Upload()
 	added := start(func(done func(error)) { u.Add(len(e.value), strings.NewReader(e.value), done) })
@@ -329,6 +330,34 @@ func (h *history) reopen() {
 	h.say("  close")
 	h.mend()
 	r.must(start(r.page.Close))
+}
+
+// unload ends a page with small writes that it does not wait for. They are all kept.
+func (h *history) unload() {
+	h.mend()
+	h.Storage.Quota = 0
+	i := h.Rand.IntN(2)
+	closing, other := h.pages[i], h.pages[1-i]
+	other.get("a00")
+	closing.get("a00")
+	if h.flush(); h.chance(50) {
+		other.get("a00")
+	}
+	s := h.begin()
+	closing.page.Unload(func() {
+		for range pick(h, 1, 4) {
+			key, e := pick(h, h.keys...), h.entry()
+			e.value = e.value[:min(len(e.value), h.Sizes.Large)]
+			h.say("page %d is unloaded: put %s %.8s, until %d", i, key, e.value, e.expiration)
+			closing.startWrite(putOf(key, e.value, e.expiration))
+			s.changes[key], h.now[key] = append(s.changes[key], e), e
+		}
+	})
+	h.Wait(5)
+	other.get("a00")
+	s.ended = h.Now
+	h.Wait(120)
+	h.pages[i] = other.other()
 }
 
 func (h *history) wipe() {

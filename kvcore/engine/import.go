@@ -153,7 +153,7 @@ func (i *importer) wanted(item *Item) (bool, error) {
 		return true, nil
 	}
 	old, err := i.before.Find(item.Key)
-	if err != nil || old == nil || old.Until != nil || old.ExpiredAt(i.db.Page.UnixMilli()/1000) {
+	if err != nil || old == nil || old.Until != nil || old.ExpiredAt(i.db.seconds()) {
 		return err == nil, err
 	}
 	i.skipped++
@@ -162,7 +162,7 @@ func (i *importer) wanted(item *Item) (bool, error) {
 
 // announce tells the watchers of each live key in a view, as far as that can be read.
 func (db *DB) announce(v *View, deleted bool) {
-	w, now := walk{view: v, to: lastKey}, db.Page.UnixMilli()/1000
+	w, now := walk{view: v, to: lastKey}, db.seconds()
 	_ = w.run(nil, func(item *Item) (bool, error) {
 		if item.Kind != table.Delete && item.Until == nil && !item.ExpiredAt(now) {
 			db.Page.Changed(item.Key, deleted)

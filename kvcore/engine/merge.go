@@ -59,7 +59,7 @@ func (m *merger) untilGarbage() (ms int64, ever bool) {
 		return 0, true
 	}
 	// If the real clock is past the expiry and the careful one is not, a manifest must tell later launches the date.
-	if all.ExpiresBy(m.db.Page.UnixMilli()/1000) && m.db.history.head().Noticed < m.db.launch.noticed {
+	if all.ExpiresBy(m.db.seconds()) && m.db.history.head().Noticed < m.db.launch.noticed {
 		return 0, true
 	}
 	return 1000 * (all.Earliest - m.db.carefulNow()), all.Earliest != 0

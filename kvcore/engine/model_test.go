@@ -16,6 +16,7 @@ type model struct {
 type entry struct {
 	value      string
 	expiration int64
+	uploaded   bool // so it has files of its own, whatever its size
 }
 
 type state map[string]entry

@@ -45,9 +45,12 @@ func (db *DB) forget() {
 const epochShift = 16
 
 func (db *DB) newEpoch() {
-	count := max(db.log.Highest>>epochShift+1, uint64(uint32(db.Page.UnixMilli()/1000)))
-	db.log.Epoch = count<<epochShift | db.Page.Random()>>(64-epochShift)
+	db.log.Epoch = db.epochFrom(db.log.Highest>>epochShift + 1)
 	db.log.Highest = db.log.Epoch
+}
+
+func (db *DB) epochFrom(count uint64) uint64 {
+	return max(count, uint64(uint32(db.seconds())))<<epochShift | db.Page.Random()>>(64-epochShift)
 }
 
 // load works out the state of the namespace: its newest sound manifest, and then the log.
@@ -84,8 +87,10 @@ func (db *DB) load() error {
 		db.mem = db.mem.with(e)
 	}
 	lost := db.log.Resume(replay)
+	db.hints.applied = h.head().Hints
 	db.newEpoch()
-	if r.fellBack || lost > 0 || expected > head.Number {
+	wentBack := r.fellBack || lost > 0 || expected > head.Number
+	if wentBack {
 		db.reportLoss(", and "+strconv.Itoa(len(replay.Entries))+" later write(s) were recovered from localStorage", lost)
 	}
 	db.log.SetMarker(h.head().Number)
@@ -94,7 +99,7 @@ func (db *DB) load() error {
 		db.beginLaunch()
 	}
 	// Data in an earlier format needs a manifest even if it came to no entry, and a wrong date must not stand.
-	if h.earlier.found && h.head().Number == 0 || h.head().Time > db.Page.UnixMilli()/1000+settleMs/1000 {
+	if h.earlier.found && h.head().Number == 0 || h.head().Time > db.seconds()+settleMs/1000 {
 		h.outdated = true
 	}
 	if db.flusher.dirty() {
@@ -102,14 +107,14 @@ func (db *DB) load() error {
 	}
 	db.merger.planAtOpening()
 	db.sweeper.chore.after(sweepMs)
-	return nil
+	return db.hints.apply(wentBack)
 }
 
 // reportLoss says that the namespace has gone back to its head.
 func (db *DB) reportLoss(recovered string, lostItems int) {
 	message := "the newest data of " + vfs.Folder(db.Prefix) + " is missing or damaged, so the namespace went back to "
 	if head := db.history.head(); head.Time != 0 {
-		message += "its state of " + strconv.FormatInt(db.Page.UnixMilli()/1000-head.Time, 10) + " s ago"
+		message += "its state of " + strconv.FormatInt(db.seconds()-head.Time, 10) + " s ago"
 	} else {
 		message += "its first state"
 	}

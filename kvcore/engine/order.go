@@ -19,7 +19,8 @@ type call struct {
 	touches func(key []byte) bool
 	// holdsBack says that later calls are paused from the moment that it has its place, until it resumes them.
 	holdsBack bool
-	clears    bool // it needs the lock, but nothing that is stored
+	clears    bool   // it needs the lock, but nothing that is stored
+	write     *Write // if it is a put of a whole value, or a delete
 
 	waitsFor int
 	next     []*call // those that wait for its turn
@@ -159,6 +160,9 @@ func (o *order) endTurn(c *call) {
 	}
 	o.loop.Notify(&o.changed)
 }
+
+// waiting returns the calls whose turn may not be over, in order.
+func (o *order) waiting() []*call { return slices.Concat(o.turns.Items(), o.backlog.Items()) }
 
 // fail gives an error to the calls in the backlog. If the page has the lock it stops at
 // a clear, which can do without the files, and reports whether there was one.

@@ -146,7 +146,7 @@ func (db *DB) SetHidden(hidden bool) {
 		db.flusher.chore.ring()
 		o.planLeaving()
 	case !hidden && !o.closed:
-		o.want() // Then a put in pagehide need not wait for the lock.
+		o.want() // Then its next call need not wait for the lock.
 	}
 	db.run()
 }

@@ -40,6 +40,7 @@ const (
 	left
 	present
 	closed
+	hinted
 )
 
 func (o *owner) post(kind uint64) {
@@ -73,6 +74,8 @@ func (db *DB) Hear(message []byte) {
 	switch kind {
 	case wants:
 		o.answer()
+	case hinted:
+		db.hints.expect()
 	case taken:
 		o.peers.owner, o.peers.justLeft = from.id, false
 	case left:

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"kvwasm/kvcore/engine/table"
+	"kvwasm/kvcore/engine/wal"
 	"kvwasm/kvcore/kverr"
 )
 
@@ -11,17 +12,24 @@ import (
 type Write struct {
 	// Entry has the Kind, Key, Metadata and Size.
 	Entry table.Entry
-	// Value is not read until the write has its turn.
+	// Value is not read until the write has its turn, or its page is unloaded.
 	Value io.Reader
 	// Expiry, unless it is nil, gives the expiration just before the entry is stored. An error refuses the write.
 	Expiry interface{ Expiration() (int64, error) }
+
+	hint wal.Position // of its copy, if it has left one
 }
 
 // Write stores an entry after the earlier calls on its key.
-func (db *DB) Write(w *Write, done func(error)) { db.write(w, nil, done) }
+func (db *DB) Write(w *Write, done func(error)) {
+	c := db.writeCall(w, nil, done)
+	c.write = w
+	db.submit(c)
+	_ = db.hints.leave(c) // The call goes on waiting either way.
+}
 
-// write calls first, unless it is nil, when the write has its turn.
-func (db *DB) write(w *Write, first func() error, done func(error)) {
+// writeCall returns a call that begins with first, unless that is nil.
+func (db *DB) writeCall(w *Write, first func() error, done func(error)) *call {
 	c := &call{lane: writeLane, keys: [][]byte{w.Entry.Key}}
 	if w.Entry.Size > db.Sizes.Large {
 		c.lane = largeLane
@@ -33,9 +41,13 @@ func (db *DB) write(w *Write, first func() error, done func(error)) {
 		if err == nil {
 			err = db.writeFailed(db.put(w))
 		}
+		// After a failure the hint stays, as unloading may be what has cut a file call short.
+		if err == nil && db.hints.isOwn(w.hint) {
+			db.hints.remove(w.hint)
+		}
 		done(err)
 	}
-	db.submit(c)
+	return c
 }
 
 func (db *DB) writeFailed(cause error) error {
@@ -63,26 +75,33 @@ func (db *DB) put(w *Write) error {
 // readValue brings the value into the entry or, if it is large, starts to write it to out.
 func (w *Write) readValue(out *output) (err error) {
 	switch e := &w.Entry; {
-	case e.Size == 0 || e.Blob != 0:
+	case e.Size == 0 || e.Blob != 0 || e.Value != nil:
 	case out != nil && e.Size > out.db.Sizes.Large:
 		e.Blob, err = out.writeBlob(e.Size, w.Value)
 	default:
-		e.Value = make([]byte, e.Size)
-		_, err = io.ReadFull(w.Value, e.Value)
+		value := make([]byte, e.Size)
+		if _, err = io.ReadFull(w.Value, value); err == nil {
+			e.Value = value
+		}
+	}
+	return err
+}
+
+func (w *Write) setExpiration() (err error) {
+	if w.Expiry != nil {
+		w.Entry.Expiration, err = w.Expiry.Expiration()
 	}
 	return err
 }
 
 // store commits an entry whose value is in place: by the log if that has room, and else by a manifest.
-func (db *DB) store(w *Write) (err error) {
+func (db *DB) store(w *Write) error {
 	e := &w.Entry
 	if db.log.Bytes > db.Sizes.Log {
 		db.loop.WaitUnlocked(&db.flusher.running) // That flush will make room.
 	}
-	if w.Expiry != nil {
-		if e.Expiration, err = w.Expiry.Expiration(); err != nil {
-			return err
-		}
+	if err := w.setExpiration(); err != nil {
+		return err
 	}
 	if db.append(e) {
 		db.mem = db.mem.with(e)

@@ -182,7 +182,7 @@ func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool, full bool) e
 	}
 	// Only the log may know that a large value was deleted, and a kill can take its last second.
 	if full && slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, vfs.Values) }) {
-		s.db.await(func(done func()) { s.db.Page.After(lateItemsMs, done) })
+		s.db.sleep(lateItemsMs)
 	}
 	if err := s.db.disk.remove(paths); err != nil {
 		return err

@@ -75,7 +75,7 @@ func (u *Upload) Commit(w *Write, done func(error)) {
 	if u.blob.Size > 0 {
 		w.Entry.Blob, w.Entry.Size = u.blob.ID, u.blob.Size
 	}
-	u.db.write(w, func() error {
+	u.db.submit(u.db.writeCall(w, func() error {
 		// Other owners are told to leave its files alone, but only a message tells them.
 		u.wait()
 		if u.fail(nil) == nil && u.tenure != u.db.owner.tenure {
@@ -89,7 +89,7 @@ func (u *Upload) Commit(w *Write, done func(error)) {
 	}, func(err error) {
 		u.db.sweeper.release(u.blob.ID)
 		done(err)
-	})
+	}))
 }
 
 // Abort gives the upload up.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -59,6 +60,16 @@ func AppendName(dst, key []byte) []byte {
 		}
 	}
 	return dst
+}
+
+// SplitNames takes apart names that each end in NUL, as [Storage.Scan] gives them.
+func SplitNames(joined []byte) (names []string) {
+	for rest := string(joined); rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, "\x00")
+		names = append(names, name)
+	}
+	return names
 }
 
 // KeyOfName undoes AppendName, using buffer if need be. It returns nil if no key has that name.

@@ -40,6 +40,12 @@ func TestSuites(t *testing.T) {
 			page.Reload(t)
 			harness.Call[any](t, page, "native/wipes.js", "afterEviction")
 		})
+		t.Run("a put in pagehide, after a hidden page has let go", func(t *testing.T) {
+			harness.Call[any](t, page, "native/pages.js", "saveInPagehide")
+			harness.Call[any](t, page, "native/pages.js", "hide")
+			page.Reload(t)
+			assert.Contains(t, harness.Call[string](t, page, "native/wipes.js", "current"), "draft=saved")
+		})
 	})
 }
 

@@ -18,6 +18,19 @@ import {
 
 export { holdFiles, inFastTime, open, openNative };
 
+/** Its listener comes before the store's own. */
+export async function saveInPagehide() {
+  addEventListener("pagehide", () => kv.api.put("draft", "saved"));
+  const kv = await openNative();
+}
+
+/** Hides the page until it has let go of the namespace. */
+export async function hide() {
+  Object.defineProperty(document, "hidden", { value: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+  await until(async () => (await navigator.locks.query()).held.length === 0);
+}
+
 /** Gives `body` this module as a second page has it. */
 async function withOtherPage(body) {
   const html = await (await fetch("/")).text();
@@ -118,6 +131,18 @@ export default withNoFiles({
     using(async (kv) => {
       await withOtherPage(async (other) => (await other.openNative()).api.put("k", "last"));
       expect(await valuesOf(kv)).to.equal("k=last");
+    }),
+
+  "so is a put in pagehide, from one that does not have the namespace": () =>
+    using(async (kv) => {
+      const heard = [];
+      kv.watch(({ key }) => heard.push(key));
+      await withOtherPage(async (other) => {
+        await other.saveInPagehide();
+        await kv.api.put("mine", "v");
+      });
+      await until(() => heard.includes("draft"));
+      expect(await valuesOf(kv)).to.equal("draft=saved mine=v");
     }),
 
   "one that opens just after a wipe does not undo what the other has yet to flush": () =>

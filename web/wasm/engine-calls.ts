@@ -10,6 +10,7 @@ interface Exports {
   answer(request: number, failure: number): void;
   hear(): void;
   setHidden(hidden: boolean): void;
+  setUnloading(unloading: boolean): void;
 
   engineOpen(call: number): void;
   engineFlush(call: number): void;
@@ -55,6 +56,8 @@ export function hear(core: Core, message: Bytes): void {
 }
 
 export const setHidden = (core: Core, hidden: boolean) => core.leave(core.enter<Exports>().setHidden(hidden));
+export const setUnloading = (core: Core, unloading: boolean) =>
+  core.leave(core.enter<Exports>().setUnloading(unloading));
 
 export const open = (core: Core, call: number) => core.leave(core.enter<Exports>().engineOpen(call));
 export const flush = (core: Core, call: number) => core.leave(core.enter<Exports>().engineFlush(call));

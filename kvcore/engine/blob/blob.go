@@ -8,9 +8,8 @@ package blob
 import (
 	"encoding/binary"
 
-	"github.com/cespare/xxhash/v2"
-
 	"kvwasm/kvcore/engine/vfs"
+	"kvwasm/kvcore/engine/wire"
 )
 
 const (
@@ -50,8 +49,5 @@ func (b Blob) Open(part int, file []byte) []byte {
 }
 
 func (b Blob) checksum(part int, piece []byte) uint64 {
-	var sum xxhash.Digest
-	sum.ResetWithSeed(uint64(b.ID) + uint64(part))
-	_, _ = sum.Write(piece)
-	return sum.Sum64()
+	return wire.Hash(uint64(b.ID)+uint64(part), piece)
 }

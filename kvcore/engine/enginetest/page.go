@@ -59,6 +59,18 @@ func (p *Page) Crash() {
 	(*host)(p).Unlock()
 }
 
+// Unload ends this page after some last calls. What those store is late, as in a Crash.
+func (p *Page) Unload(calls func()) {
+	d := p.device
+	before := len(d.changesSince(d.Now - 1000))
+	p.SetUnloading(true)
+	calls()
+	if !p.Owns() {
+		d.after(120, nil, d.undo(len(d.changes)-before))
+	}
+	p.Crash()
+}
+
 // host is a Page as its engine sees it.
 type host Page
 

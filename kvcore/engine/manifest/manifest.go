@@ -35,6 +35,8 @@ type Manifest struct {
 	Careful, Noticed int64
 	// Migrated says that records of an earlier format may be left in the storage.
 	Migrated bool
+	// Hints is the last hint that the runs include, of each of the latest pages that left any.
+	Hints []wal.Position
 	// Runs has the newest first.
 	Runs []table.Run
 }
@@ -53,7 +55,11 @@ func (m *Manifest) Encode() []byte {
 	}
 	w := begin()
 	w.Numbers(m.Covers.Epoch, m.Covers.Seq, m.Origin, m.Settled, m.Unlogged, uint64(m.Time), uint64(m.Careful), uint64(m.Noticed))
-	w.Numbers(wire.Flag(m.Migrated), uint64(len(m.Runs)))
+	w.Numbers(wire.Flag(m.Migrated), uint64(len(m.Hints)))
+	for _, at := range m.Hints {
+		w.Numbers(at.Epoch, at.Seq)
+	}
+	w.Numbers(uint64(len(m.Runs)))
 	for _, run := range m.Runs {
 		run.Encode(&w)
 	}
@@ -72,6 +78,9 @@ func Decode(name Name, file []byte) (*Manifest, error) {
 	m := &Manifest{Name: name, Covers: wal.Position{Epoch: r.Number(), Seq: r.Number()}, Origin: r.Number(), Settled: r.Number()}
 	m.Unlogged, m.Time, m.Careful, m.Noticed = r.Number(), int64(r.Number()), int64(r.Number()), int64(r.Number())
 	m.Migrated = r.Number() != 0
+	for count := r.Count(); len(m.Hints) < count && !r.Bad; {
+		m.Hints = append(m.Hints, wal.Position{Epoch: r.Number(), Seq: r.Number()})
+	}
 	for count := r.Count(); len(m.Runs) < count && !r.Bad; {
 		m.Runs = append(m.Runs, table.DecodeRun(&r))
 	}

@@ -22,7 +22,8 @@ var (
 	}
 	sample = &manifest.Manifest{
 		Name: manifest.Name{Number: manifest.FirstNumber, Stamp: 1}, Covers: wal.Position{Epoch: 2, Seq: 3},
-		Origin: 4, Settled: 5, Unlogged: 6, Time: 7, Careful: 8, Noticed: 9, Migrated: true, Runs: []table.Run{run, run[:1]},
+		Origin: 4, Settled: 5, Unlogged: 6, Time: 7, Careful: 8, Noticed: 9, Migrated: true,
+		Hints: []wal.Position{{Epoch: 10, Seq: 11}}, Runs: []table.Run{run, run[:1]},
 	}
 )
 

@@ -8,7 +8,6 @@ package migrate
 import (
 	"bytes"
 	"encoding/binary"
-	"strings"
 
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/table"
@@ -143,13 +142,7 @@ func (s *Source) entryOf(from stored) (*table.Entry, kverr.Code) {
 
 func (s *Source) names() ([]string, error) {
 	rests, err := s.Storage.Scan(s.Prefix)
-	var names []string
-	for text := string(rests); text != ""; {
-		var name string
-		name, text, _ = strings.Cut(text, "\x00")
-		names = append(names, name)
-	}
-	return names, err
+	return record.SplitNames(rests), err
 }
 
 func (s *Source) records() (present set, _ error) {

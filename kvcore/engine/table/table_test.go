@@ -72,6 +72,15 @@ func TestAnotherTablesFileIsDamage(t *testing.T) {
 	require.Equal(t, 5, check(t, table.Decode(&ref, other), values[0]))
 }
 
+func TestAnEntryThatHasMovedIsDamageEvenWithAFlip(t *testing.T) {
+	ref, keys, values := table.Encode(8, entries)
+	for bit := range 32 {
+		moved := append([]byte{0}, keys...)
+		moved[1+bit/8] ^= 1 << (bit % 8)
+		require.Equal(t, 5, check(t, table.Decode(&ref, moved), values[0]))
+	}
+}
+
 func TestAValueApartIsChecked(t *testing.T) {
 	ref, keys, values := table.Encode(9, entries)
 	var e table.Entry

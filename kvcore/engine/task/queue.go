@@ -9,6 +9,9 @@ type Queue[T any] struct {
 // Len returns the number of items.
 func (q *Queue[T]) Len() int { return len(q.items) - q.first }
 
+// Items returns them all, in a slice that lasts until the next change.
+func (q *Queue[T]) Items() []T { return q.items[q.first:] }
+
 // Push adds an item.
 func (q *Queue[T]) Push(item T) { q.items = append(q.items, item) }
 

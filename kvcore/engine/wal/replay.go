@@ -1,8 +1,6 @@
 package wal
 
 import (
-	"bytes"
-
 	"kvwasm/kvcore/engine/table"
 	"kvwasm/kvcore/record"
 )
@@ -22,14 +20,12 @@ type Replay struct {
 	chain []Position
 }
 
-// scan returns the positions of the items in the storage.
-func (l *Log) scan() (found []Position, _ error) {
-	names, err := l.storage.Scan(l.prefix)
-	for len(names) > 0 {
-		var name []byte
+// scan returns the positions that the storage has under a tag.
+func (l *Log) scan(tag string) (found []Position, _ error) {
+	names, err := l.storage.Scan([]byte(string(l.prefix) + tag))
+	for _, name := range record.SplitNames(names) {
 		var n [2]uint64
-		name, names, _ = bytes.Cut(names, []byte{0})
-		if rest, ok := readNumbers(name, '-', n[:]); ok && len(rest) == 0 {
+		if rest, ok := readNumbers([]byte(name), '-', n[:]); ok && len(rest) == 0 {
 			found, l.Highest = append(found, Position{n[0], n[1]}), max(l.Highest, n[0])
 		}
 	}
@@ -38,7 +34,7 @@ func (l *Log) scan() (found []Position, _ error) {
 
 // Survey brings Highest up to date, for a clear that has no use for a replay.
 func (l *Log) Survey() error {
-	_, err := l.scan()
+	_, err := l.scan(itemTag)
 	return err
 }
 
@@ -48,19 +44,16 @@ func (l *Log) Replay(covers Position, manifest uint64, done func(epoch uint64) b
 	r := &Replay{From: covers, items: map[Position]*item{}, sizes: map[Position]int{}}
 	l.Highest = max(l.Highest, covers.Epoch)
 	var err error
-	if r.found, err = l.scan(); err != nil {
+	if r.found, err = l.scan(itemTag); err != nil {
 		return nil, err
 	}
 	next := map[Position]Position{}
 	for _, at := range r.found {
-		key := l.storageKey(at)
-		loaded, err := l.storage.Load(key, record.ValuePeek)
+		it, size, err := l.read(l.storageKey(itemTag, at))
 		if err != nil {
 			return nil, err
 		}
-		text := l.codec.Bytes(&loaded[0])
-		it := decode(text, key.Joined())
-		r.items[at], r.sizes[at] = it, len(l.key)+len(text)
+		r.items[at], r.sizes[at] = it, size
 		if it == nil {
 			continue
 		}
@@ -99,7 +92,7 @@ func (l *Log) Resume(r *Replay) (lost int) {
 	}
 	for _, at := range r.found {
 		if _, dead := r.items[at]; dead {
-			_ = l.storage.Remove(l.storageKey(at)) // If it stays, the new epoch still outranks it.
+			_ = l.storage.Remove(l.storageKey(itemTag, at)) // If it stays, the new epoch still outranks it.
 			if at.After(l.Last) {
 				lost++
 			}

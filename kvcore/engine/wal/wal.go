@@ -6,6 +6,7 @@
 package wal
 
 import (
+	"math"
 	"strconv"
 
 	"kvwasm/kvcore/engine/table"
@@ -55,9 +56,13 @@ func New(storage record.Storage, codec *record.Codec, prefix []byte) *Log {
 	return &Log{storage: storage, codec: codec, prefix: record.NoteKey(prefix, "")}
 }
 
+// A storage key is the prefix, a tag and a position. The chain's items need no tag.
+const itemTag = ""
+
 // storageKey lasts until the next call.
-func (l *Log) storageKey(at Position) *record.Keys {
-	l.key = append(strconv.AppendUint(append(l.key[:0], l.prefix...), at.Epoch, base), '-')
+func (l *Log) storageKey(tag string, at Position) *record.Keys {
+	l.key = append(append(l.key[:0], l.prefix...), tag...)
+	l.key = append(strconv.AppendUint(l.key, at.Epoch, base), '-')
 	l.key = strconv.AppendUint(l.key, at.Seq, base)
 	return l.keys.Only(l.key)
 }
@@ -68,10 +73,7 @@ func (l *Log) Append(e *table.Entry, manifest uint64) error {
 }
 
 func (l *Log) set(at Position, it *item) error {
-	key := l.storageKey(at)
-	l.text = it.encode(l.text, key.Joined())
-	l.draft = record.Draft{Head: l.text, View: record.ViewText}
-	if err := l.storage.Set(key, &l.draft); err != nil {
+	if err := l.write(l.storageKey(itemTag, at), it); err != nil {
 		return err
 	}
 	l.Last = at
@@ -79,15 +81,34 @@ func (l *Log) set(at Position, it *item) error {
 	return nil
 }
 
+func (l *Log) write(key *record.Keys, it *item) error {
+	l.text = it.encode(l.text, key.Joined())
+	l.draft = record.Draft{Head: l.text, View: record.ViewText}
+	return l.storage.Set(key, &l.draft)
+}
+
+// read returns no item if that is damaged.
+func (l *Log) read(key *record.Keys) (_ *item, bytes int, _ error) {
+	loaded, err := l.storage.Load(key, record.ValuePeek)
+	if err != nil {
+		return nil, 0, err
+	}
+	text := l.codec.Bytes(&loaded[0])
+	return decode(text, key.Joined()), len(l.key) + len(text), nil
+}
+
 func (l *Log) remember(s stored) { l.stored, l.Bytes = append(l.stored, s), l.Bytes+s.bytes }
 
-// Clear starts a new chain in the present epoch, and removes all other items. The new chain
+// Clear starts a new chain in the present epoch, and removes all other items and hints. The new chain
 // starts with an item that says so, if there is room for one.
 func (l *Log) Clear() error {
 	l.Last, l.stored, l.Bytes = Position{Epoch: l.Epoch}, nil, 0
 	// It comes first if it can, as a kill among the removals would leave older values on top.
 	refused := l.set(l.Last, &item{form: formClear})
 	err := l.RemoveBefore(l.Epoch)
+	if err == nil {
+		err = l.removeBefore(hintTag, math.MaxUint64)
+	}
 	if refused != nil {
 		_ = l.set(l.Last, &item{form: formClear}) // The files will say so too.
 	}
@@ -95,11 +116,13 @@ func (l *Log) Clear() error {
 }
 
 // RemoveBefore removes all items of the epochs before that of a clear.
-func (l *Log) RemoveBefore(epoch uint64) error {
-	found, err := l.scan()
+func (l *Log) RemoveBefore(epoch uint64) error { return l.removeBefore(itemTag, epoch) }
+
+func (l *Log) removeBefore(tag string, epoch uint64) error {
+	found, err := l.scan(tag)
 	for i := 0; err == nil && i < len(found); i++ {
 		if found[i].Epoch < epoch {
-			err = l.storage.Remove(l.storageKey(found[i]))
+			err = l.storage.Remove(l.storageKey(tag, found[i]))
 		}
 	}
 	return err
@@ -111,7 +134,7 @@ func (l *Log) Has(upTo Position) bool { return len(l.stored) > 0 && !l.stored[0]
 // Trim removes the oldest items up to a position, but no more than limit of them.
 func (l *Log) Trim(upTo Position, limit int) error {
 	for ; limit > 0 && l.Has(upTo); limit-- {
-		if err := l.storage.Remove(l.storageKey(l.stored[0].Position)); err != nil {
+		if err := l.storage.Remove(l.storageKey(itemTag, l.stored[0].Position)); err != nil {
 			return err
 		}
 		l.stored, l.Bytes = l.stored[1:], l.Bytes-l.stored[0].bytes

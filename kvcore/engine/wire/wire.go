@@ -7,8 +7,16 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Checksum is the low half of XXH64, with a seed that ties the bytes to their place.
-func Checksum(seed uint64, p []byte) uint32 { return uint32(xxhash.Sum64(p) ^ seed ^ seed>>32) }
+// Hash is XXH64, with a seed that ties the bytes to their place.
+func Hash(seed uint64, p []byte) uint64 {
+	var sum xxhash.Digest
+	sum.ResetWithSeed(seed)
+	_, _ = sum.Write(p)
+	return sum.Sum64()
+}
+
+// Checksum is the low half of Hash.
+func Checksum(seed uint64, p []byte) uint32 { return uint32(Hash(seed, p)) }
 
 // A Writer gathers fields.
 type Writer []byte

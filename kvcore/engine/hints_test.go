@@ -1,0 +1,135 @@
+package engine_test
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"kvwasm/kvcore/engine/enginetest"
+	"kvwasm/kvcore/engine/vfs"
+	"kvwasm/kvcore/kverr"
+)
+
+// letGo hides the page for long enough.
+func (r *rig) letGo() *rig {
+	r.page.SetHidden(true)
+	r.Wait(second)
+	r.Until(func() bool { return !r.page.Owns() })
+	r.Wait(10)
+	return r
+}
+
+// unload ends the page with a put that it does not wait for.
+func (r *rig) unload(key, value string) *rig {
+	r.page.Unload(func() { r.startPut(key, value) })
+	r.Wait(200)
+	return r
+}
+
+func (r *rig) hints() map[string]string {
+	hints := maps.Clone(r.Storage.Items)
+	maps.DeleteFunc(hints, func(key, _ string) bool { return !strings.Contains(key, ":hint ") })
+	return hints
+}
+
+func TestWritesAsThePageIsUnloaded(t *testing.T) {
+	test(t, "are kept in order, though it has let go", func(t *testing.T, r *rig) {
+		want := map[string]string{"early": "v", "k": "39", "for a day": "v"}
+		r.put("deleted", "v").letGo().startPut("early", "v")
+		r.page.Unload(func() {
+			for i := range 40 {
+				r.startPut("k", fmt.Sprint(i))
+			}
+			r.startWrite(deleteOf("deleted"))
+			r.startWrite(putOf("for a day", "v", r.Seconds()+86400))
+		})
+		r.Wait(200)
+		require.Equal(t, want, r.relaunch().flush().all())
+		require.Empty(t, r.hints())
+		r.Skew = year
+		delete(want, "for a day")
+		require.Equal(t, want, r.afterAWipe().all())
+	})
+	test(t, "so is one that waits for a large put of its key", func(t *testing.T, r *rig) {
+		r.put("k", "old").startPut("k", large("k"))
+		require.Equal(t, "new", r.unload("k", "new").relaunch().get("k"))
+	})
+	test(t, "so is one that fails as the page's file calls are cut off", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().page.SetUnloading(true)
+		r.Fault = failing(enginetest.ErrIO)
+		require.Error(t, r.wait(r.startPut("k", "new")).err)
+		r.Fault = nil
+		require.Equal(t, "new", r.relaunch().get("k"))
+	})
+	test(t, "the owner sees them before its next call, and tells its watchers", func(t *testing.T, r *rig) {
+		closing := r.other()
+		closing.get("k")
+		r.get("k")
+		closing.page.Unload(func() { closing.startPut("k", "theirs") })
+		r.Wait(5)
+		require.Equal(t, "theirs", r.get("k"))
+		require.Equal(t, []string{"+k"}, r.page.Changes)
+	})
+	test(t, "they are kept with no room in the log or on the disk", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().unload("k", "new").fillStorage()
+		r.fillDisk()
+		require.Equal(t, "new", r.relaunch().get("k"))
+		r.Files.Room = -1
+		require.Equal(t, "new", r.flush().afterAWipe().get("k"))
+	})
+	test(t, "a kill does not bring one back over a later flush", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().unload("k", "hint").Wait(2 * second)
+		r.relaunch().put("k", "new").flush().KillHard()
+		require.NotEmpty(t, r.hints())
+		require.Equal(t, "new", r.relaunch().get("k"))
+		require.Empty(t, r.hints())
+	})
+	test(t, "nor over a clear, even one that could not read the files", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().unload("k", "secret").Wait(2 * second)
+		r.Fault = failing(enginetest.ErrIO, vfs.Read)
+		r.relaunch().must(start(r.page.Clear))
+		require.Empty(t, r.hints())
+		r.KillHard()
+		r.Fault = nil
+		require.Empty(t, r.relaunch().all())
+	})
+	test(t, "one is kept if it comes after a clear, whether or not its page knew of that", func(t *testing.T, r *rig) {
+		unaware := r.other()
+		unaware.get("k")
+		unaware.letGo()
+		r.Skew = year
+		r.must(start(r.page.Clear))
+		r.Skew = 0
+		require.Equal(t, "v", r.letGo().unload("knew", "v").other().get("knew"))
+		r.Skew = 2 * year
+		require.Equal(t, "v", unaware.unload("did not", "v").relaunch().get("did not"))
+	})
+	test(t, "a page that lives on makes them once, after its earlier calls", func(t *testing.T, r *rig) {
+		get := r.put("k", "old").letGo().startGet("k")
+		r.page.SetUnloading(true)
+		put := r.startPut("k", "hint")
+		r.Wait(2 * second)
+		r.page.SetUnloading(false)
+		require.Equal(t, []any{"old", nil, "hint"}, []any{get.value, put.err, r.get("k")})
+		require.Empty(t, r.hints())
+	})
+	test(t, "and leaves no copy when it is back", func(t *testing.T, r *rig) {
+		put := r.letGo().startPut("k", "v")
+		r.page.SetUnloading(true)
+		require.Len(t, r.hints(), 1)
+		r.page.SetUnloading(false)
+		require.Empty(t, r.hints())
+		r.must(put)
+		require.Equal(t, "v", r.get("k"))
+	})
+	test(t, "a damaged one is reported", func(t *testing.T, r *rig) {
+		for key := range r.put("k", "old").letGo().unload("k", "new").hints() {
+			r.Storage.Items[key] += "!!"
+		}
+		require.Equal(t, "old", r.relaunch().get("k"))
+		require.Contains(t, r.reported(kverr.BackupDamaged), "as it closed")
+	})
+}

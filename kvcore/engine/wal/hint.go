@@ -1,0 +1,42 @@
+package wal
+
+import (
+	"slices"
+
+	"kvwasm/kvcore/engine/table"
+)
+
+// A hint is a put or a delete that a page had yet to make when it was unloaded. It is left
+// for the owner, as in hinted handoff. It has the form of an item, and no place in the chain.
+const hintTag = "hint "
+
+// SetHint stores one, with the epoch of the last clear that its page knows of.
+func (l *Log) SetHint(at Position, origin uint64, e *table.Entry) error {
+	return l.write(l.storageKey(hintTag, at), &item{previous: origin, entry: *e})
+}
+
+// Hints returns the position of each, in order.
+func (l *Log) Hints() (hints []Position, _ error) {
+	found, err := l.scan(hintTag)
+	// They are few, and a sort would add to the download.
+	for _, at := range found {
+		i := len(hints)
+		for i > 0 && hints[i-1].After(at) {
+			i--
+		}
+		hints = slices.Insert(hints, i, at)
+	}
+	return hints, err
+}
+
+// Hint returns what SetHint was given, with no entry if it is damaged.
+func (l *Log) Hint(at Position) (_ *table.Entry, origin uint64, _ error) {
+	it, _, err := l.read(l.storageKey(hintTag, at))
+	if it == nil {
+		return nil, 0, err
+	}
+	return &it.entry, it.previous, nil
+}
+
+// RemoveHint removes one.
+func (l *Log) RemoveHint(at Position) error { return l.storage.Remove(l.storageKey(hintTag, at)) }
