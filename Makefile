@@ -16,6 +16,7 @@ demo: build
 
 test: build browsers
 	go test -count=1 -p 2 -timeout 20m $(GOTESTFLAGS) ./kvcore/... ./tests/...
+	GOOS=js GOARCH=wasm go test -count=1 -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(GOTESTFLAGS) ./jsbridge
 
 soak bench: ENGINES = all
 
