@@ -37,9 +37,9 @@ type stream struct {
 //go:wasmexport startEngine
 func StartEngine(rawBytes float64) {
 	ns, p := current.namespace, newPage(int(rawBytes))
-	p.db = engine.New(engine.Config{Prefix: bytes.Clone(ns.Prefix()), Storage: storage, Codec: store.Codec(), Files: p, Page: p, Sizes: engine.DefaultSizes})
+	db := engine.New(engine.Config{Prefix: bytes.Clone(ns.Prefix()), Storage: storage, Codec: store.Codec(), Files: p, Page: p, Sizes: engine.DefaultSizes})
 	current.device = &device{
-		DB: p.db, page: p, keys: kvcore.NewDurable(p.db, ns), hidden: kvcore.NewDurable(p.db, ns.Hidden()),
+		DB: db, page: p, keys: kvcore.NewDurable(db, ns), hidden: kvcore.NewDurable(db, ns.Hidden()),
 		uploads: map[int32]*engine.Upload{}, streams: map[int32]stream{},
 		settle: importOf("settle"), piece: importOf("piece"), emit: importOf("emitFor"), valueFor: importOf("valueFor"),
 		entry: importOf("entry"), check: importOf("check"),

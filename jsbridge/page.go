@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"syscall/js"
 
-	"kvwasm/kvcore/engine"
 	"kvwasm/kvcore/engine/vfs"
 	"kvwasm/kvcore/record"
 )
@@ -15,7 +14,6 @@ import (
 // page is the engine's Page and Files, over web/wasm/engine-imports.ts. Each
 // request that takes time has a number, with which the shim later calls Answer.
 type page struct {
-	db       *engine.DB
 	rawBytes int
 	waiting  map[int32]func(error)
 	last     int32
@@ -97,6 +95,7 @@ func (p *page) takeAnswer(call *vfs.Call) {
 	switch answer := *givenValue(); {
 	case call.Op == vfs.List:
 		call.Names = record.SplitNames(appendItem(nil, answer))
+	case call.Op != vfs.Read && call.Op != vfs.Fetch:
 	case answer.View == record.ViewBytes:
 		call.Data = appendItem([]byte{}, answer)
 	default:

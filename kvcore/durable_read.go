@@ -148,7 +148,7 @@ func (v *view) page(of *listRequest, visit visitor) (last []byte, _ error) {
 	if of.after != nil {
 		from = table.After(bytes.Clone(prefix), of.after)
 	}
-	err := v.Scan(from, append(bytes.Clone(prefix), 0xFF), func(item *engine.Item) (bool, error) {
+	err := v.Scan(from, engine.AfterPrefix(prefix), func(item *engine.Item) (bool, error) {
 		if item.Until != nil {
 			v.reportRange(item)
 			return true, nil

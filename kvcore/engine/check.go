@@ -20,7 +20,7 @@ var errTorn = errors.New("a file is torn")
 func (db *DB) checkFiles(runs, settled []table.Run, whole map[vfs.ID]bool) error {
 	same := func(a table.Run, among []table.Run) bool {
 		return slices.ContainsFunc(among, func(b table.Run) bool {
-			return len(a) == len(b) && slices.EqualFunc(a, b, func(x, y table.Ref) bool { return x.ID == y.ID })
+			return slices.EqualFunc(a, b, func(x, y table.Ref) bool { return x.ID == y.ID })
 		})
 	}
 	for _, run := range settled {

@@ -102,9 +102,7 @@ func (h *history) purge() error {
 	}
 	h.cleared, h.stale = false, nil
 	if marked {
-		m, _ := manifest.Decode(marker, nil)
-		h.kept = []kept{{m, longAgo}}
-		db.log.SetMarker(marker.Number)
+		h.adoptEmpty(marker)
 		db.sweeper.chore.after(sweepMs) // For the log's item.
 	}
 	return nil

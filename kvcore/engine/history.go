@@ -95,11 +95,14 @@ func (h *history) writeEmpty() error {
 		err = errOvertaken
 	}
 	if err == nil {
-		m, _ := manifest.Decode(name, nil)
-		h.kept = []kept{{m, longAgo}}
-		h.db.log.SetMarker(name.Number)
+		h.adoptEmpty(name)
 	}
 	return err
+}
+
+func (h *history) adoptEmpty(name manifest.Name) {
+	h.kept = []kept{{manifest.Empty(name), longAgo}}
+	h.db.log.SetMarker(name.Number)
 }
 
 // commit writes the next manifest, which is the newest as edit leaves it. It does

@@ -153,7 +153,7 @@ func (i *importer) wanted(item *Item) (bool, error) {
 		return true, nil
 	}
 	old, err := i.before.Find(item.Key)
-	if err != nil || old == nil || old.Until != nil || old.ExpiredAt(i.db.seconds()) {
+	if err != nil || old == nil || !old.LiveAt(i.db.seconds()) {
 		return err == nil, err
 	}
 	i.skipped++
@@ -164,7 +164,7 @@ func (i *importer) wanted(item *Item) (bool, error) {
 func (db *DB) announce(v *View, deleted bool) {
 	w, now := walk{view: v, to: lastKey}, db.seconds()
 	_ = w.run(nil, func(item *Item) (bool, error) {
-		if item.Kind != table.Delete && item.Until == nil && !item.ExpiredAt(now) {
+		if item.LiveAt(now) {
 			db.Page.Changed(item.Key, deleted)
 		}
 		return true, nil

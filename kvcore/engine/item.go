@@ -10,9 +10,8 @@ import (
 type Item struct {
 	table.Entry
 	view      *View
-	passing   bool   // the cache is not to keep its value file
-	valueFile **file // the last that was read, which the items of a run share
-	ownFile   *file
+	passing   bool  // the cache is not to keep its value file
+	valueFile *file // the last that was read, in which a run's next value is likely to be too
 }
 
 // Read gives the value to use, in order and in pieces that last until use returns.
@@ -35,12 +34,12 @@ func (item *Item) load() error {
 	if item.Place.Table == 0 {
 		return nil
 	}
-	value, err := item.view.db.reader.value(&item.Entry, item.valueFile, !item.passing)
+	value, err := item.view.db.reader.value(&item.Entry, &item.valueFile, !item.passing)
 	if err != nil {
 		return err
 	}
 	if value == nil {
-		item.view.report(item.Place.Path(), (*item.valueFile).condition)
+		item.view.report(item.Place.Path(), item.valueFile.condition)
 		item.Kind, item.Size = table.Damaged, 0
 	}
 	item.Value, item.Place = value, table.Place{}

@@ -23,9 +23,8 @@ type output struct {
 func (db *DB) newOutput() *output { return &output{db: db, era: db.history.era} }
 
 func (o *output) newID() vfs.ID {
-	id := vfs.ID(o.db.Page.Random() | 1) // 0 is no ID.
+	id := o.db.sweeper.holdNew()
 	o.ids = append(o.ids, id)
-	o.db.sweeper.hold(id)
 	return id
 }
 

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"kvwasm/kvcore/engine/task"
 	"kvwasm/kvcore/kverr"
 )
@@ -89,12 +91,15 @@ func (o *owner) take() {
 	db.order.resume()
 	db.loop.Notify(&o.changed)
 	// This comes after the first calls. If loading failed, the first of those is a clear.
-	db.loop.Go(func() {
-		for _, c := range o.chores {
-			c.start()
-		}
-		o.planLeaving()
-	})
+	db.loop.Go(o.stay)
+}
+
+// stay starts the chores that have fallen due, and sees whether there is a reason to let go.
+func (o *owner) stay() {
+	for _, c := range o.chores {
+		c.start()
+	}
+	o.planLeaving()
 }
 
 func (o *owner) lock() (err error) {
@@ -173,12 +178,7 @@ func (o *owner) planLeaving() {
 }
 
 func (o *owner) busy() bool {
-	for _, c := range o.chores {
-		if c.running {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(o.chores, func(c *chore) bool { return c.running })
 }
 
 func (o *owner) beginLeaving() {
@@ -202,10 +202,7 @@ func (o *owner) leave() error {
 	if err != nil && !o.closed {
 		o.state, o.wanted = owning, false
 		db.order.resume()
-		for _, c := range o.chores {
-			c.start()
-		}
-		o.planLeaving()
+		o.stay()
 		db.loop.Notify(&o.changed)
 		return err
 	}

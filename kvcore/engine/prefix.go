@@ -15,7 +15,7 @@ func (db *DB) ClearPrefix(prefix []byte, done func(error)) {
 	c.run = func(err error) {
 		if err == nil {
 			db.order.awaitTurn(c)
-			err = db.writeFailed(db.deleteRange(prefix, append(bytes.Clone(prefix), lastKey...)))
+			err = db.writeFailed(db.deleteRange(prefix, AfterPrefix(prefix)))
 			db.order.endTurn(c)
 		}
 		if err == nil {

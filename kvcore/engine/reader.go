@@ -74,9 +74,7 @@ func (r *reader) load(key fileKey, keep bool, path func() string, size int, chec
 		f.bytes = len(data)
 		return check(f, data)
 	})
-	i, last := slices.Index(r.loading, key), len(r.loading)-1
-	r.loading[i] = r.loading[last]
-	r.loading = r.loading[:last]
+	r.loading = withoutOne(r.loading, key)
 	r.db.loop.Notify(&r.loaded)
 	if err == nil && keep && f.condition == sound {
 		r.cache.add(f, r.db.Sizes.Cache)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/migrate"
@@ -73,12 +74,12 @@ func (db *DB) recover(files []string, check bool) (*recovery, error) {
 
 // readManifest returns nil if it is damaged.
 func (db *DB) readManifest(name manifest.Name) (*manifest.Manifest, error) {
-	var data []byte
-	var err error
-	if !name.Empty {
-		if data, err = db.disk.ReadFile(name.Path()); err != nil {
-			return nil, err
-		}
+	if name.Empty {
+		return manifest.Empty(name), nil
+	}
+	data, err := db.disk.ReadFile(name.Path())
+	if err != nil {
+		return nil, err
 	}
 	m, err := manifest.Decode(name, data)
 	if errors.Is(err, kverr.NewerFormat) {
@@ -107,9 +108,7 @@ func (db *DB) findEarlier(r *recovery, files []string, needed bool) (err error) 
 			r.earlier.blobs = append(r.earlier.blobs, e.Blob)
 		}
 	})
-	for _, file := range files {
-		r.fellBack = r.fellBack || file == vfs.Tables && len(r.kept) == 0 && !r.earlier.found
-	}
+	r.fellBack = r.fellBack || len(r.kept) == 0 && !r.earlier.found && slices.Contains(files, vfs.Tables)
 	r.earlier.left = r.earlier.found
 	if r.earlier.found || len(r.kept) == 0 {
 		r.kept = append([]kept{nothing}, r.kept...)

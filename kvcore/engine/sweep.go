@@ -49,10 +49,15 @@ func (s *sweeper) forget() { s.files, s.known, s.listed = nil, map[string]bool{}
 
 func (s *sweeper) hold(id vfs.ID) { s.held = append(s.held, id) }
 
+// holdNew returns the ID for some files that are yet to be written.
+func (s *sweeper) holdNew() vfs.ID {
+	id := vfs.ID(s.db.Page.Random() | 1) // 0 is no ID.
+	s.hold(id)
+	return id
+}
+
 func (s *sweeper) release(id vfs.ID) {
-	i, last := slices.Index(s.held, id), len(s.held)-1
-	s.held[i] = s.held[last]
-	s.held = s.held[:last]
+	s.held = withoutOne(s.held, id)
 	if s.db.launch.begun {
 		s.chore.after(sweepMs)
 	}
@@ -105,10 +110,10 @@ func (s *sweeper) sweep(full bool) error {
 
 // list finds the files that a kill has orphaned, or another page has written.
 func (s *sweeper) list() error {
+	if s.listed {
+		return nil
+	}
 	for _, root := range [...]string{vfs.Tables, vfs.Values} {
-		if s.listed {
-			break
-		}
 		folders, err := s.db.disk.list(root)
 		for i := 0; err == nil && i < len(folders); i++ {
 			var names []string
@@ -127,9 +132,7 @@ func (s *sweeper) list() error {
 		}
 	}
 	// The last items of a page that let go may have arrived after a clear had looked for them.
-	if !s.listed {
-		_ = s.db.log.RemoveBefore(s.db.history.head().Origin) // The next opening removes them too.
-	}
+	_ = s.db.log.RemoveBefore(s.db.history.head().Origin) // The next opening removes them too.
 	s.listed = true
 	return nil
 }

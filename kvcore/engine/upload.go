@@ -25,8 +25,7 @@ type Upload struct {
 
 // Upload starts one. It must end in [Upload.Commit] or [Upload.Abort].
 func (db *DB) Upload() *Upload {
-	u := &Upload{db: db, blob: blob.Blob{ID: vfs.ID(db.Page.Random() | 1)}}
-	db.sweeper.hold(u.blob.ID)
+	u := &Upload{db: db, blob: blob.Blob{ID: db.sweeper.holdNew()}}
 	db.submit(&call{lane: freeLane, run: func(err error) {
 		u.origin, u.tenure, u.err = db.history.head().Origin, db.owner.tenure, err
 	}})

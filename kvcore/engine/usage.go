@@ -22,7 +22,7 @@ func (v *View) Count(u *Usage, from, to []byte, now int64) error {
 		return true, nil
 	}}
 	return w.run(from, func(item *Item) (bool, error) {
-		if item.Kind != table.Delete && item.Until == nil && !item.ExpiredAt(now) {
+		if item.LiveAt(now) {
 			u.Keys, u.ValueBytes = u.Keys+1, u.ValueBytes+item.Size
 			if item.Blob != 0 || item.Size > v.db.Sizes.Large {
 				u.LargeBytes += item.Size

@@ -35,10 +35,15 @@ func (v *View) close() {
 	for _, m := range v.mems {
 		m.readers--
 	}
-	views := v.db.views
-	last := len(views) - 1
-	views[slices.Index(views, v)] = views[last]
-	views[last], v.db.views = nil, views[:last]
+	v.db.views = withoutOne(v.db.views, v)
+}
+
+// withoutOne removes an element that is there, from a list whose order does not matter.
+func withoutOne[T comparable](list []T, element T) []T {
+	last := len(list) - 1
+	list[slices.Index(list, element)] = list[last]
+	clear(list[last:])
+	return list[:last]
 }
 
 // Get calls read with a view, after the earlier calls on some keys. It has none if there is an error.
@@ -68,7 +73,6 @@ func (db *DB) read(c *call, read func(*View, error)) {
 // Find returns a key's newest entry, or nil if it has none or that is a tombstone.
 func (v *View) Find(key []byte) (*Item, error) {
 	item := &Item{view: v}
-	item.valueFile = &item.ownFile
 	found, err := v.find(key, &item.Entry)
 	if err != nil || !found || item.Kind == table.Delete {
 		return nil, err

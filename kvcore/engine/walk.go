@@ -9,6 +9,9 @@ import (
 // lastKey is above every key, as no UTF-8 has this byte.
 var lastKey = []byte{0xFF}
 
+// AfterPrefix returns the end of the range of keys that start with a prefix.
+func AfterPrefix(prefix []byte) []byte { return append(bytes.Clone(prefix), lastKey...) }
+
 // A walk merges the memtables and runs of a view, and visits the newest entry of each key in order.
 // Listing, counting, flushing and merging are all walks.
 type walk struct {
@@ -53,7 +56,7 @@ func (w *walk) run(from []byte, visit func(*Item) (bool, error)) error {
 func (w *walk) start(from []byte) {
 	w.at = bytes.Clone(from)
 	add := func(c *cursor) {
-		c.view, c.passing, c.valueFile = w.view, !w.keep, &c.ownFile
+		c.view, c.passing = w.view, !w.keep
 		c.step()
 		w.cursors = append([]*cursor{c}, w.cursors...)
 		w.sink()

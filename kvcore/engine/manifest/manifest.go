@@ -66,12 +66,14 @@ func (m *Manifest) Encode() []byte {
 	return seal(w, xxhash.Sum64String(m.Path()))
 }
 
-// Decode fails with kverr.Damaged or kverr.NewerFormat. An empty manifest needs no file.
+// Empty returns the manifest that an empty one's name stands for.
+func Empty(name Name) *Manifest {
+	return &Manifest{Name: name, Covers: wal.Position{Epoch: name.Stamp}, Origin: name.Stamp, Settled: name.Number}
+}
+
+// Decode fails with kverr.Damaged or kverr.NewerFormat.
 func Decode(name Name, file []byte) (*Manifest, error) {
-	if name.Empty {
-		return &Manifest{Name: name, Covers: wal.Position{Epoch: name.Stamp}, Origin: name.Stamp, Settled: name.Number}, nil
-	}
-	if Version(file, magic) > version {
+	if versionOf(file) > version {
 		return nil, kverr.NewerFormat
 	}
 	r := open(file, xxhash.Sum64String(name.Path()))
@@ -106,8 +108,8 @@ func DecodeIndex(index *table.Ref, file []byte) table.Run {
 	return nil
 }
 
-// Version returns the version in a file's signature, or 0 if that is not sound.
-func Version(file []byte, magic string) byte {
+// versionOf returns the version in a file's signature, or 0 if that is not sound.
+func versionOf(file []byte) byte {
 	if len(file) < signatureBytes || string(file[:4]) != magic || file[5] != ^file[4] {
 		return 0
 	}

@@ -1,6 +1,8 @@
 package migrate
 
 import (
+	"slices"
+
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/vfs"
 	"kvwasm/kvcore/kverr"
@@ -29,10 +31,7 @@ type hashRange struct{ first, end uint64 }
 func (r hashRange) has(hash uint64) bool { return r.first <= hash && hash < r.end }
 
 func newBackup(s *Source, files []string) *backup {
-	b := &backup{Source: s, chain: chainOf(files)}
-	for _, file := range files {
-		b.hasShards = b.hasShards || file == Shards
-	}
+	b := &backup{Source: s, chain: chainOf(files), hasShards: slices.Contains(files, Shards)}
 	_, b.manifests = manifest.Names(files)
 	if len(b.manifests) > 0 {
 		b.newest = b.manifests[0]

@@ -7,7 +7,6 @@ package migrate
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/table"
@@ -150,7 +149,7 @@ func (s *Source) records() (present set, _ error) {
 	for i := 0; err == nil && i < len(names); i++ {
 		var items []record.Item
 		if items, err = s.Storage.Load(new(record.Keys).Only(s.storageKey(names[i])), record.ValuePeek); err == nil {
-			present.put(stored{names[i], items[0].View, append([]byte{}, s.Codec.Bytes(&items[0])...)})
+			present.put(stored{names[i], items[0].View, s.Codec.Bytes(&items[0])})
 		}
 	}
 	return present, err
@@ -178,9 +177,9 @@ func (s *Source) marker() (marker, error) {
 	if err != nil {
 		return marker{}, err
 	}
-	p, u32 := s.Codec.OpenNote(key, &items[0]), binary.LittleEndian.Uint32
+	p := s.Codec.OpenNote(key, &items[0])
 	if len(p) < 8 {
 		return marker{}, nil
 	}
-	return marker{generation{Number: uint64(u32(p)), Stamp: uint64(u32(p[4:]))}, true, len(p) >= 12 && u32(p[8:]) == 0}, nil
+	return marker{generation{Number: u32(p), Stamp: u32(p[4:])}, true, len(p) >= 12 && u32(p[8:]) == 0}, nil
 }

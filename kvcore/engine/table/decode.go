@@ -104,9 +104,6 @@ func (t *Table) read(e *Entry, p []byte) (tiny, ok bool) {
 // Len returns the number of entries.
 func (t *Table) Len() int { return len(t.offsets) }
 
-// Bytes returns about how much memory the table takes.
-func (t *Table) Bytes() int { return len(t.data) + 4*len(t.offsets) }
-
 // Read fills in an entry, which then points into the table.
 func (t *Table) Read(e *Entry, i int) { t.read(e, t.data[t.offsets[i]:]) }
 

@@ -53,6 +53,11 @@ func (e *Entry) AsBlob() blob.Blob { return blob.Blob{ID: e.Blob, Size: e.Size} 
 // ExpiredAt reports whether the entry has expired by a second.
 func (e *Entry) ExpiredAt(now int64) bool { return e.Expiration != 0 && e.Expiration <= now }
 
+// LiveAt reports whether the entry is one key's, and that is listed at a second.
+func (e *Entry) LiveAt(now int64) bool {
+	return e.Kind != Delete && e.Until == nil && !e.ExpiredAt(now)
+}
+
 // End returns the first key after those of the entry.
 func (e *Entry) End() []byte {
 	if e.Until != nil {
