@@ -31,7 +31,7 @@ type stream struct {
 	found kvcore.Found
 }
 
-// StartEngine makes the engine of the current namespace, and gives the path of its folder.
+// StartEngine makes the engine of the current namespace, and gives the path of its folder, a space, and the prefix of its hints.
 // Files of rawBytes or more are given to the shim as they are, and others in base64.
 //
 //go:wasmexport startEngine
@@ -45,7 +45,7 @@ func StartEngine(rawBytes float64) {
 		entry: importOf("entry"), check: importOf("check"),
 	}
 	shared.counts[0] = blob.PartBytes
-	give([]byte(vfs.Folder(ns.Prefix())))
+	give(append([]byte(vfs.Folder(ns.Prefix())+" "), db.HintPrefix()...))
 }
 
 func durable(hidden bool) (*device, *kvcore.Durable) {

@@ -73,6 +73,11 @@ func SetHidden(hidden bool) { current.device.SetHidden(hidden) }
 //go:wasmexport setUnloading
 func SetUnloading(unloading bool) { current.device.SetUnloading(unloading) }
 
+// HintArrived says that another page has stored a hint.
+//
+//go:wasmexport hintArrived
+func HintArrived() { current.device.HintArrived() }
+
 // Start gives a file's content in base64, as the Filesystem plugin takes it. iOS 15 has no quick way of its own.
 func (p *page) Start(call *vfs.Call, done func()) {
 	data, raw := call.Data, len(call.Data) >= p.rawBytes

@@ -47,9 +47,9 @@ const BUGS = [
     "db.mem = db.mem.with(e); false",
   ],
   ["2: a large value is named before it is written", "engine/put.go", "err = out.waitFor(0)", "_ = out"],
-  ["2: a put in pagehide only waits", "engine/put.go", "_ = db.hints.leave(c)", ""],
-  ["2: a hint is applied twice", "engine/hints.go", " || h.wasApplied(at):", ":"],
-  ["2: a hint outlasts a clear", "engine/hints.go", "case origin != cleared &&", "case origin != origin &&"],
+  ["2: a put in pagehide only waits", "engine/db.go", "db.unloader.keep(c)", ""],
+  ["2: a hint is applied twice", "engine/hints.go", "if !h.wasApplied(at) {", "{"],
+  ["2: a hint outlasts a clear", "engine/hints.go", "origin < db.history.head().Origin", "origin < 0"],
   [
     "3: a flush drops what was put meanwhile",
     "engine/flush.go",

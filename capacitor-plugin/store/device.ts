@@ -1,6 +1,7 @@
 // All that one page keeps for a namespace. Its handles share it, so their calls have one order.
 import type { FilesystemPlugin } from "@capacitor/filesystem";
 import * as calls from "../../web/wasm/engine-calls.js";
+import type { Job } from "../../web/wasm/runtime.js";
 import type { Bytes, Change } from "../../web/wasm/types.js";
 import { Engine, type Host } from "./engine.js";
 
@@ -13,14 +14,12 @@ export interface User {
 const TELL_MS = 10;
 const TELL_CHANGES = 5000;
 
-/** A page that has been unloaded may come back from the back/forward cache. */
-const TRANSITIONS = ["pagehide", "pageshow"];
-
 export class Device implements Host {
   readonly watchers = new Set<(changes: Change[]) => void>();
   private readonly users = new Set<User>();
   private readonly leaving = new Set<User>();
   private current: Engine;
+  private listening?: AbortController;
   private channel?: BroadcastChannel;
   private readonly changes: Change[] = [];
   private readonly unsent: Change[] = [];
@@ -72,28 +71,33 @@ export class Device implements Host {
     }
   }
 
-  private readonly onVisibilityChange = () =>
-    this.engine.tell((core) => calls.setHidden(core, document.hidden));
-
-  private readonly onTransition = ({ type }: Event) =>
-    this.engine.tell((core) => calls.setUnloading(core, type === "pagehide"));
-
   private listen(): void {
-    document.addEventListener("visibilitychange", this.onVisibilityChange);
-    for (const type of TRANSITIONS) addEventListener(type, this.onTransition);
+    if (this.listening) return;
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    const tell = (job: Job<unknown>) => this.engine.tell(job);
+    const onStorage = ({ key, newValue }: StorageEvent) =>
+      newValue !== null && key?.startsWith(this.current.hintPrefix) && tell(calls.hintArrived);
+    document.addEventListener(
+      "visibilitychange",
+      () => tell((core) => calls.setHidden(core, document.hidden)),
+      { signal },
+    );
+    addEventListener("pagehide", () => tell((core) => calls.setUnloading(core, true)), { signal });
+    addEventListener("pageshow", () => tell((core) => calls.setUnloading(core, false)), { signal });
+    addEventListener("storage", onStorage, { signal });
     // It came with Web Locks.
-    if (this.channel || !globalThis.BroadcastChannel) return;
+    if (!globalThis.BroadcastChannel) return;
     this.channel = new BroadcastChannel(this.current.folder.path);
     this.channel.onmessage = ({ data }) =>
       Array.isArray(data) ? this.tellWatchers(data) : this.current.tell((core) => calls.hear(core, data));
   }
 
   private stopListening(): void {
-    document.removeEventListener("visibilitychange", this.onVisibilityChange);
-    for (const type of TRANSITIONS) removeEventListener(type, this.onTransition);
+    this.listening?.abort();
     this.send();
     this.channel?.close();
-    this.channel = undefined;
+    this.listening = this.channel = undefined;
   }
 
   post(message: Bytes): void {

@@ -43,6 +43,8 @@ export class Engine implements EngineTarget {
   death?: Error;
   folder!: Folder;
   partBytes = 0;
+  /** Starts the storage keys of the writes that a page leaves as it is unloaded. */
+  hintPrefix = "";
 
   private core?: Core;
   private webLock!: Lock;
@@ -64,9 +66,10 @@ export class Engine implements EngineTarget {
   }
 
   private start(core: Core): void {
-    const { folder, partBytes } = calls.startEngine(core, rawBytes());
+    const { folder, hintPrefix, partBytes } = calls.startEngine(core, rawBytes());
     this.core = core;
     this.partBytes = partBytes;
+    this.hintPrefix = hintPrefix;
     this.folder = new Folder(this.host.plugin, folder);
     this.webLock = new Lock(folder);
     core.onDeath.push((death) => this.die(death));

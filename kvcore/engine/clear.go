@@ -52,7 +52,7 @@ func (db *DB) startAfresh() error {
 	db.history.startEmpty(db.log.Epoch)
 	db.mem, db.hints.applied = &memtable{}, nil
 	db.beginLaunch()
-	db.log.SetMarker(0)
+	db.history.mark()
 	if err := db.log.Clear(); err != nil {
 		return err
 	}

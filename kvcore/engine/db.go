@@ -74,10 +74,12 @@ type DB struct {
 	owner   owner
 	order   order
 	log     *wal.Log
-	hints   hints
 	mem     *memtable
 	history history
 	views   []*View
+
+	unloader unloader
+	hints    hints
 
 	disk    disk
 	reader  reader
@@ -97,7 +99,7 @@ func New(config Config) *DB {
 	db.disk = disk{db: db}
 	db.reader = reader{db: db}
 	db.history = history{db: db}
-	db.hints = hints{db: db}
+	db.unloader, db.hints = unloader{db: db}, hints{db: db}
 	db.order = order{loop: &db.loop, paused: 1, last: map[uint64]*call{}}
 	db.owner = owner{db: db, id: config.Page.Random()}
 	db.earlier = migrate.Source{Prefix: config.Prefix, Storage: config.Storage, Codec: config.Codec, Folder: &db.disk}
@@ -112,6 +114,7 @@ func (db *DB) submit(c *call) {
 	db.order.add(c)
 	db.owner.want()
 	db.run()
+	db.unloader.keep(c)
 }
 
 // run is how each event from outside ends.
@@ -129,8 +132,6 @@ func (db *DB) await(start func(done func())) {
 		})
 	})
 }
-
-func (db *DB) sleep(ms int64) { db.await(func(done func()) { db.Page.After(ms, done) }) }
 
 // sliceMs is how long a task may keep the page from painting.
 const sliceMs = 8

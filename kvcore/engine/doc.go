@@ -8,7 +8,7 @@
 // # The rules
 //
 //  1. One truth. A namespace is its newest sound manifest, plus the log items that this does not cover (open.go, recover.go).
-//  2. A put is one Set of the storage. If that has no room, a manifest commits the put instead (put.go, hints.go).
+//  2. A put is one Set of the storage. If that has no room, a manifest commits the put instead (put.go, unload.go).
 //  3. Files never change. A manifest commits all that it names (history.go).
 //  4. A failed read proves nothing. Only bytes that are bad or absent count as damage (reader.go).
 //  5. Time makes a file durable. Until a manifest has settled, the last settled one stays (history.go).

@@ -8,6 +8,7 @@ import (
 	"kvwasm/kvcore/engine/manifest"
 	"kvwasm/kvcore/engine/task"
 	"kvwasm/kvcore/engine/vfs"
+	"kvwasm/kvcore/engine/wal"
 )
 
 // history is the manifests that are kept: the last settled one, the newest, and a few between.
@@ -102,7 +103,12 @@ func (h *history) writeEmpty() error {
 
 func (h *history) adoptEmpty(name manifest.Name) {
 	h.kept = []kept{{manifest.Empty(name), longAgo}}
-	h.db.log.SetMarker(name.Number)
+	h.mark()
+}
+
+// mark brings the storage's marker up to date.
+func (h *history) mark() {
+	h.db.log.SetMarker(wal.Marker{Manifest: h.head().Number, Origin: h.head().Origin})
 }
 
 // commit writes the next manifest, which is the newest as edit leaves it. It does
@@ -160,7 +166,7 @@ func (h *history) add(m *manifest.Manifest) {
 		h.db.sweeper.pruning.after(0)
 	}
 	h.kept, h.outdated = append(h.kept, kept{m, settlesAt}), false
-	h.db.log.SetMarker(m.Number)
+	h.mark()
 	h.db.merger.plan()
 	h.db.sweeper.chore.after(sweepMs)
 }

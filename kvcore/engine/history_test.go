@@ -343,21 +343,24 @@ func (h *history) unload() {
 	if h.flush(); h.chance(50) {
 		other.get("a00")
 	}
+	h.Wait(5) // Each page has heard which is the owner.
 	s := h.begin()
 	closing.page.Unload(func() {
 		for range pick(h, 1, 4) {
 			key, e := pick(h, h.keys...), h.entry()
-			e.value = e.value[:min(len(e.value), h.Sizes.Large)]
+			e.value = e.value[:min(len(e.value), h.Sizes.Log/10)]
 			h.say("page %d is unloaded: put %s %.8s, until %d", i, key, e.value, e.expiration)
 			closing.startWrite(putOf(key, e.value, e.expiration))
 			s.changes[key], h.now[key] = append(s.changes[key], e), e
 		}
 	})
-	h.Wait(5)
+	other.get("a00") // This may come before they have arrived.
+	h.Wait(150)
 	other.get("a00")
 	s.ended = h.Now
-	h.Wait(120)
 	h.pages[i] = other.other()
+	// The page may have been writing a merge's manifest, and each fallback is reported.
+	h.Errors = slices.DeleteFunc(h.Errors, func(err error) bool { return strings.Contains(err.Error(), "went back to its state") })
 }
 
 func (h *history) wipe() {

@@ -36,6 +36,7 @@ func (db *DB) forget() {
 		c.stop()
 	}
 	db.owner.timer.stop()
+	db.hints.timer.stop()
 	db.sweeper.forget()
 	db.launch, db.mem, db.reader.cache, db.disk.reported = launch{}, &memtable{}, cache{}, nil
 }
@@ -73,7 +74,7 @@ func (db *DB) load() error {
 		return err
 	}
 
-	expected := db.log.Marker()
+	expected := db.log.Marker().Manifest
 	if db.launch.begun && !h.cleared {
 		expected = max(expected, h.head().Number)
 	}
@@ -89,11 +90,10 @@ func (db *DB) load() error {
 	lost := db.log.Resume(replay)
 	db.hints.applied = h.head().Hints
 	db.newEpoch()
-	wentBack := r.fellBack || lost > 0 || expected > head.Number
-	if wentBack {
+	if r.fellBack || lost > 0 || expected > head.Number {
 		db.reportLoss(", and "+strconv.Itoa(len(replay.Entries))+" later write(s) were recovered from localStorage", lost)
 	}
-	db.log.SetMarker(h.head().Number)
+	h.mark()
 
 	if !db.launch.begun {
 		db.beginLaunch()
@@ -107,7 +107,8 @@ func (db *DB) load() error {
 	}
 	db.merger.planAtOpening()
 	db.sweeper.chore.after(sweepMs)
-	return db.hints.apply(wentBack)
+	// A manifest that a kill has cut short was never the newest, and the log has all that it had.
+	return db.hints.apply(lost > 0 || expected > head.Number || r.fellBack && expected != head.Number)
 }
 
 // reportLoss says that the namespace has gone back to its head.

@@ -40,7 +40,6 @@ const (
 	left
 	present
 	closed
-	hinted
 )
 
 func (o *owner) post(kind uint64) {
@@ -74,8 +73,6 @@ func (db *DB) Hear(message []byte) {
 	switch kind {
 	case wants:
 		o.answer()
-	case hinted:
-		db.hints.expect()
 	case taken:
 		o.peers.owner, o.peers.justLeft = from.id, false
 	case left:

@@ -17,7 +17,8 @@ type Write struct {
 	// Expiry, unless it is nil, gives the expiration just before the entry is stored. An error refuses the write.
 	Expiry interface{ Expiration() (int64, error) }
 
-	hint wal.Position // of its copy, if it has left one
+	hint       wal.Position // of its copy, if it has left one
+	handedOver bool         // another page has applied that
 }
 
 // Write stores an entry after the earlier calls on its key.
@@ -25,7 +26,6 @@ func (db *DB) Write(w *Write, done func(error)) {
 	c := db.writeCall(w, nil, done)
 	c.write = w
 	db.submit(c)
-	_ = db.hints.leave(c) // The call goes on waiting either way.
 }
 
 // writeCall returns a call that begins with first, unless that is nil.
@@ -38,12 +38,11 @@ func (db *DB) writeCall(w *Write, first func() error, done func(error)) *call {
 		if err == nil && first != nil {
 			err = first()
 		}
-		if err == nil {
+		if err == nil && !w.handedOver {
 			err = db.writeFailed(db.put(w))
 		}
-		// After a failure the hint stays, as unloading may be what has cut a file call short.
-		if err == nil && db.hints.isOwn(w.hint) {
-			db.hints.remove(w.hint)
+		if err == nil {
+			db.unloader.stored(w)
 		}
 		done(err)
 	}

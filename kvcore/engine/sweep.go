@@ -185,7 +185,7 @@ func (s *sweeper) remove(files []knownFile, needed map[vfs.ID]bool, full bool) e
 	}
 	// Only the log may know that a large value was deleted, and a kill can take its last second.
 	if full && slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, vfs.Values) }) {
-		s.db.sleep(lateItemsMs)
+		s.db.await(func(done func()) { s.db.Page.After(lateItemsMs, done) })
 	}
 	if err := s.db.disk.remove(paths); err != nil {
 		return err
@@ -212,6 +212,6 @@ func (s *sweeper) removeEarlier() error {
 		err = s.db.earlier.RemoveRecords()
 	}
 	s.db.history.earlier.left = err != nil
-	s.db.log.SetMarker(s.db.history.head().Number) // The records may have left no room for it.
+	s.db.history.mark() // The records may have left no room for it.
 	return err
 }

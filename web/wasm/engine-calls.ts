@@ -11,6 +11,7 @@ interface Exports {
   hear(): void;
   setHidden(hidden: boolean): void;
   setUnloading(unloading: boolean): void;
+  hintArrived(): void;
 
   engineOpen(call: number): void;
   engineFlush(call: number): void;
@@ -31,10 +32,12 @@ interface Exports {
 }
 
 /** Files of `rawBytes` or more come as bytes, and others in base64. */
-export function startEngine(core: Core, rawBytes: number): { folder: string; partBytes: number } {
+export function startEngine(core: Core, rawBytes: number) {
   addEngineImports(core);
   core.leave(core.enter<Exports>().startEngine(rawBytes));
-  return { folder: core.text(core.at.bytes), partBytes: core.count(0) };
+  const names = core.text(core.at.bytes);
+  const space = names.indexOf(" ");
+  return { folder: names.slice(0, space), hintPrefix: names.slice(space + 1), partBytes: core.count(0) };
 }
 
 /** A file's bytes or base64, a folder's names, or nothing. */
@@ -58,6 +61,7 @@ export function hear(core: Core, message: Bytes): void {
 export const setHidden = (core: Core, hidden: boolean) => core.leave(core.enter<Exports>().setHidden(hidden));
 export const setUnloading = (core: Core, unloading: boolean) =>
   core.leave(core.enter<Exports>().setUnloading(unloading));
+export const hintArrived = (core: Core) => core.leave(core.enter<Exports>().hintArrived());
 
 export const open = (core: Core, call: number) => core.leave(core.enter<Exports>().engineOpen(call));
 export const flush = (core: Core, call: number) => core.leave(core.enter<Exports>().engineFlush(call));

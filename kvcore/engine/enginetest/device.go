@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"kvwasm/kvcore/engine"
 	"kvwasm/kvcore/engine/vfs"
@@ -78,6 +79,11 @@ func New(seed uint64, sizes engine.Sizes) *Device {
 	d.Storage.Changing = func(key string) {
 		item, existed := d.Storage.Items[key]
 		d.changes = append(d.changesSince(d.Now-1000), change{d.Now, key, item, existed})
+		for _, p := range d.pages {
+			if strings.HasPrefix(key, string(p.HintPrefix())) && !existed {
+				d.after(1, p, p.HintArrived)
+			}
+		}
 	}
 	return d
 }
@@ -105,7 +111,10 @@ func (d *Device) Step(until int64) bool {
 	e := d.events[0]
 	d.events, d.Now = d.events[1:], e.at
 	d.Files.Now = d.Now
-	if e.page == nil || !e.page.dead {
+	switch {
+	case e.page != nil && e.page.frozen:
+		e.page.held = append(e.page.held, e.run)
+	case e.page == nil || !e.page.dead:
 		e.run()
 	}
 	return true

@@ -18,6 +18,8 @@ type Page struct {
 	device  *Device
 	started int64
 	dead    bool
+	frozen  bool
+	held    []func() // the events that came while it was
 	granted func(error)
 	writing []*vfs.Call
 }
@@ -69,6 +71,21 @@ func (p *Page) Unload(calls func()) {
 		d.after(120, nil, d.undo(len(d.changes)-before))
 	}
 	p.Crash()
+}
+
+// Freeze is for a page without the lock that goes into the back/forward cache, where it cannot be given that.
+func (p *Page) Freeze() (thaw func()) {
+	(*host)(p).Unlock()
+	p.frozen = true
+	return func() {
+		for _, run := range p.held {
+			p.device.after(0, p, run)
+		}
+		p.frozen, p.held = false, nil
+		if p.granted != nil {
+			(*host)(p).Lock(p.granted)
+		}
+	}
 }
 
 // host is a Page as its engine sees it.

@@ -10,15 +10,19 @@ import (
 // for the owner, as in hinted handoff. It has the form of an item, and no place in the chain.
 const hintTag = "hint "
 
-// SetHint stores one, with the epoch of the last clear that its page knows of.
-func (l *Log) SetHint(at Position, origin uint64, e *table.Entry) error {
-	return l.write(l.storageKey(hintTag, at), &item{previous: origin, entry: *e})
+// HintPrefix returns what the storage key of each starts with.
+func (l *Log) HintPrefix() []byte { return []byte(string(l.prefix) + hintTag) }
+
+// SetHint stores one, with the epoch of the last clear.
+func (l *Log) SetHint(at Position, origin uint64, e *table.Entry) (bytes int, err error) {
+	err = l.write(l.storageKey(hintTag, at), &item{previous: origin, entry: *e})
+	return len(l.key) + len(l.text), err
 }
 
 // Hints returns the position of each, in order.
 func (l *Log) Hints() (hints []Position, _ error) {
 	found, err := l.scan(hintTag)
-	// They are few, and a sort would add to the download.
+	// They are some thousands at most, and a quicker sort would add to the download.
 	for _, at := range found {
 		i := len(hints)
 		for i > 0 && hints[i-1].After(at) {
@@ -29,7 +33,7 @@ func (l *Log) Hints() (hints []Position, _ error) {
 	return hints, err
 }
 
-// Hint returns what SetHint was given, with no entry if it is damaged.
+// Hint returns what SetHint was given, with no entry if it is missing or damaged.
 func (l *Log) Hint(at Position) (_ *table.Entry, origin uint64, _ error) {
 	it, _, err := l.read(l.storageKey(hintTag, at))
 	if it == nil {

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"strings"
@@ -64,14 +65,57 @@ func TestWritesAsThePageIsUnloaded(t *testing.T) {
 		r.Fault = nil
 		require.Equal(t, "new", r.relaunch().get("k"))
 	})
-	test(t, "the owner sees them before its next call, and tells its watchers", func(t *testing.T, r *rig) {
-		closing := r.other()
-		closing.get("k")
-		r.get("k")
-		closing.page.Unload(func() { closing.startPut("k", "theirs") })
-		r.Wait(5)
-		require.Equal(t, "theirs", r.get("k"))
-		require.Equal(t, []string{"+k"}, r.page.Changes)
+	test(t, "and one that a later write of another key has overtaken", func(t *testing.T, r *rig) {
+		r.put("a", "old").flush().Fault = func(call *vfs.Call) error {
+			return map[bool]error{true: enginetest.ErrHang}[bytes.Contains(call.Data, []byte("<slow>"))]
+		}
+		r.startPut("a", large("slow"))
+		r.startPut("a", "new")
+		r.startPut("b", large("quick"))
+		later := r.startPut("b", "new")
+		r.page.SetUnloading(true)
+		r.must(later)
+		r.Wait(400)
+		require.Len(t, r.hints(), 1)
+		require.Equal(t, map[string]string{"a": "new", "b": "new"}, r.relaunch().all())
+	})
+	test(t, "and one made while a manifest was half written", func(t *testing.T, r *rig) {
+		r.put("a", "1").flush().Wait(settled)
+		r.put("a", "2").startPut("k", large("k"))
+		r.unload("k", "saved").Files.Do(&vfs.Call{Op: vfs.Write, Path: "1000000009-1.manifest", Data: []byte("KVWM")})
+		require.Equal(t, map[string]string{"a": "2", "k": "saved"}, r.relaunch().all())
+		r.reported(kverr.BackupDamaged)
+	})
+	test(t, "the owner applies them as they arrive, and tells its watchers", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().page.Unload(func() { r.startPut("k", "late") })
+		owner := r.other()
+		require.Equal(t, "old", owner.get("k"))
+		r.Wait(150)
+		require.Equal(t, []any{"late", []string{"+k"}}, []any{owner.get("k"), owner.page.Changes})
+	})
+	test(t, "none is kept without a clear that came before it", func(t *testing.T, r *rig) {
+		r.put("a:token", "old").letGo().page.Unload(func() {
+			r.startClearPrefix("a:")
+			r.startPut("a:user", "new")
+			r.startPut("b", "kept")
+			start(r.page.Clear)
+			r.startPut("c", "new")
+		})
+		r.Wait(200)
+		require.Equal(t, map[string]string{"a:token": "old", "b": "kept"}, r.relaunch().all())
+	})
+	test(t, "a flood of them takes no more than its share of the storage", func(t *testing.T, r *rig) {
+		writes, _ := many(1000, 10)
+		r.letGo().page.Unload(func() {
+			for _, w := range writes {
+				r.startWrite(w)
+			}
+		})
+		r.Wait(200)
+		require.Less(t, r.Storage.Used(), r.Sizes.Log)
+		left := len(r.hints())
+		require.Len(t, r.relaunch().all(), left)
+		require.Greater(t, left, 50)
 	})
 	test(t, "they are kept with no room in the log or on the disk", func(t *testing.T, r *rig) {
 		r.put("k", "old").letGo().unload("k", "new").fillStorage()
@@ -96,16 +140,13 @@ func TestWritesAsThePageIsUnloaded(t *testing.T) {
 		r.Fault = nil
 		require.Empty(t, r.relaunch().all())
 	})
-	test(t, "one is kept if it comes after a clear, whether or not its page knew of that", func(t *testing.T, r *rig) {
+	test(t, "one that comes after another page's clear is kept", func(t *testing.T, r *rig) {
 		unaware := r.other()
 		unaware.get("k")
 		unaware.letGo()
-		r.Skew = year
 		r.must(start(r.page.Clear))
-		r.Skew = 0
-		require.Equal(t, "v", r.letGo().unload("knew", "v").other().get("knew"))
-		r.Skew = 2 * year
-		require.Equal(t, "v", unaware.unload("did not", "v").relaunch().get("did not"))
+		unaware.unload("draft", "v")
+		require.Equal(t, "v", r.get("draft"))
 	})
 	test(t, "a page that lives on makes them once, after its earlier calls", func(t *testing.T, r *rig) {
 		get := r.put("k", "old").letGo().startGet("k")
@@ -116,7 +157,17 @@ func TestWritesAsThePageIsUnloaded(t *testing.T) {
 		require.Equal(t, []any{"old", nil, "hint"}, []any{get.value, put.err, r.get("k")})
 		require.Empty(t, r.hints())
 	})
-	test(t, "and leaves no copy when it is back", func(t *testing.T, r *rig) {
+	test(t, "one that comes back does not repeat what the owner has applied", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().page.SetUnloading(true)
+		put, thaw, owner := r.startPut("k", "secret"), r.page.Freeze(), r.other()
+		require.Equal(t, "secret", owner.get("k"))
+		owner.must(start(owner.page.Clear))
+		thaw()
+		r.page.SetUnloading(false)
+		r.must(put)
+		require.Equal(t, missing, r.get("k"))
+	})
+	test(t, "it makes the rest itself, and leaves no copy", func(t *testing.T, r *rig) {
 		put := r.letGo().startPut("k", "v")
 		r.page.SetUnloading(true)
 		require.Len(t, r.hints(), 1)
