@@ -173,6 +173,18 @@ const values = [
     [NO],
   ],
   [
+    "a put from a stream that has already failed keeps the old value",
+    (kv) =>
+      kv.put("k", "old").then(() =>
+        all(
+          () =>
+            kv.put("k", new ReadableStream({ start: (controller) => controller.error(new Error("failed")) })),
+          () => new Promise((resolve) => setTimeout(resolve, 300)).then(() => kv.get("k")),
+        ),
+      ),
+    [NO, "old"],
+  ],
+  [
     "a value may have 25 MiB",
     (kv) =>
       each([25 * MiB, 25 * MiB + 1], (size) =>
@@ -557,18 +569,6 @@ const differences = [
     "NUL in a prefix",
     (kv) => fill(kv, ["a\0b"]).then(() => names(kv, { prefix: "a\0" })),
     differs([], ["a\0b"]),
-  ],
-  [
-    "a put from a stream that has already failed",
-    (kv) =>
-      kv.put("k", "old").then(() =>
-        all(
-          () =>
-            kv.put("k", new ReadableStream({ start: (controller) => controller.error(new Error("failed")) })),
-          () => new Promise((resolve) => setTimeout(resolve, 300)).then(() => kv.get("k")),
-        ),
-      ),
-    differs([NO, ""], [NO, "old"]),
   ],
   [
     "a lone surrogate in a text value",
