@@ -142,7 +142,7 @@ func (f *flusher) write(b *batch, in *ingest) error {
 	built, err := (&builder{out: out, oldest: len(h.head().Runs) == 0, cacheBytes: db.Sizes.Cache / 4}).finish(v)
 	if err == nil {
 		err = h.commit(out.era, func(m *manifest.Manifest) {
-			m.Covers, m.Hints, m.Runs = covers, applied, slices.Concat(runs, built, m.Runs)
+			m.Covers, m.Hints, m.Runs = covers, applied, append(append(slices.Clip(runs), built...), m.Runs...)
 			if b != nil || in != nil {
 				m.Unlogged = m.Number
 			}

@@ -95,9 +95,13 @@ func (h *hints) store(at wal.Position) error {
 }
 
 func (h *hints) markApplied(at wal.Position) {
-	// A flush may hold the old list.
-	others := slices.DeleteFunc(slices.Clone(h.applied), func(other wal.Position) bool { return other.Epoch == at.Epoch })
-	h.applied = append(others[max(0, len(others)+1-appliedKept):], at)
+	latest := []wal.Position{at} // A flush may hold the old list.
+	for _, other := range h.applied {
+		if other.Epoch != at.Epoch && len(latest) < appliedKept {
+			latest = append(latest, other)
+		}
+	}
+	h.applied = latest
 	h.db.planFlush()
 }
 

@@ -138,7 +138,8 @@ func (m *merger) merge(c *chore, pick func() []table.Run) error {
 	if err == nil {
 		err = h.commit(out.era, func(next *manifest.Manifest) {
 			end := len(next.Runs) - older
-			next.Runs = slices.Concat(next.Runs[:end-len(inputs)], merged, next.Runs[end:])
+			newer := slices.Clip(next.Runs[:end-len(inputs)])
+			next.Runs = append(append(newer, merged...), next.Runs[end:]...)
 		})
 	}
 	v.close()

@@ -162,7 +162,7 @@ func (o *order) endTurn(c *call) {
 }
 
 // waiting returns the calls whose turn may not be over, in order.
-func (o *order) waiting() []*call { return slices.Concat(o.turns.Items(), o.backlog.Items()) }
+func (o *order) waiting() []*call { return append(slices.Clip(o.turns.Items()), o.backlog.Items()...) }
 
 // fail gives an error to the calls in the backlog. If the page has the lock it stops at
 // a clear, which can do without the files, and reports whether there was one.

@@ -1,10 +1,6 @@
 package wal
 
-import (
-	"slices"
-
-	"kvwasm/kvcore/engine/table"
-)
+import "kvwasm/kvcore/engine/table"
 
 // A hint is a put or a delete that a page had yet to make when it was unloaded. It is left
 // for the owner, as in hinted handoff. It has the form of an item, and no place in the chain.
@@ -20,17 +16,16 @@ func (l *Log) SetHint(at Position, origin uint64, e *table.Entry) (bytes int, er
 }
 
 // Hints returns the position of each, in order.
-func (l *Log) Hints() (hints []Position, _ error) {
+func (l *Log) Hints() ([]Position, error) {
 	found, err := l.scan(hintTag)
 	// They are some thousands at most, and a quicker sort would add to the download.
-	for _, at := range found {
-		i := len(hints)
-		for i > 0 && hints[i-1].After(at) {
-			i--
+	for i, at := range found {
+		for ; i > 0 && found[i-1].After(at); i-- {
+			found[i] = found[i-1]
 		}
-		hints = slices.Insert(hints, i, at)
+		found[i] = at
 	}
-	return hints, err
+	return found, err
 }
 
 // Hint returns what SetHint was given, with no entry if it is missing or damaged.
