@@ -15,7 +15,7 @@ export async function readForm(message: {
   const delimiter = `\r\n--${boundary}`;
   const form = new FormData();
   // The first delimiter needs no line break before it.
-  for (let at = `\r\n${raw}`.indexOf(delimiter) + delimiter.length - 2; !raw.startsWith("--", at); ) {
+  for (let at = `\r\n${raw}`.indexOf(delimiter) + delimiter.length - 2; !raw.startsWith("--", at);) {
     const start = raw.indexOf("\r\n\r\n", at) + 4;
     const end = raw.indexOf(delimiter, start);
     const head = text(at, start);

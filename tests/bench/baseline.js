@@ -29,7 +29,7 @@ export const withToBase64 = {
 
 export async function collect(stream) {
   const chunks = [];
-  for (const reader = stream.getReader(); ; ) {
+  for (const reader = stream.getReader(); ;) {
     const { done, value } = await reader.read();
     if (done) break;
     chunks.push(value);

@@ -37,7 +37,7 @@ function prose(r, bytes, words, gap) {
 
 function json(r, bytes) {
   const items = [];
-  for (let size = 2; ; ) {
+  for (let size = 2; ;) {
     const item = JSON.stringify({
       id: r.hex(16),
       createdAt: new Date(1.79e12 + r.below(1e9) * 10).toISOString(),

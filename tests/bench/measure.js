@@ -29,7 +29,7 @@ export async function race(contenders, rounds, prepare) {
 /** Runs the call until the engine has compiled it, and returns how many make a sample. */
 async function warmUp(trial) {
   let calls = 1;
-  for (const start = performance.now(); performance.now() - start < 5 * SAMPLE_MS; ) {
+  for (const start = performance.now(); performance.now() - start < 5 * SAMPLE_MS;) {
     calls = Math.min(10 * calls, Math.ceil((1000 * SAMPLE_MS) / Math.max(0.1, await sample(trial, calls))));
   }
   return calls;

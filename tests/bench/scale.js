@@ -97,7 +97,7 @@ export const readBack = (namespace, count) =>
     let [seen, longest] = [0, 0];
     const readSeconds = await seconds(async () => {
       longest = await longestTask(async () => {
-        for (let cursor = "", last = ""; cursor !== undefined; ) {
+        for (let cursor = "", last = ""; cursor !== undefined;) {
           const page = await kv.api.list({ cursor });
           await each(page.keys.length, async (i) => {
             const { name } = page.keys[i];

@@ -122,7 +122,7 @@ const otherRows = {
 
 async function allPages(store, prefix, limit) {
   const names = [];
-  for (let page; !page?.list_complete; ) {
+  for (let page; !page?.list_complete;) {
     page = await store.list({ prefix, limit, cursor: page?.cursor });
     for (const { name } of page.keys) names.push(name);
   }

@@ -25,7 +25,7 @@ const once = (contenders, check) =>
 
 async function listAndGet() {
   const all = [];
-  for (let page; !page?.list_complete; ) {
+  for (let page; !page?.list_complete;) {
     page = await kvwasm.api.list({ cursor: page?.cursor });
     for (const { name } of page.keys) all.push({ key: name, value: await kvwasm.api.get(name) });
   }

@@ -270,7 +270,7 @@ export default withNoFiles({
       fillOrigin,
       async () => {
         const { api } = await open("other");
-        for (let size = value.length, count = 0; size > 0; ) {
+        for (let size = value.length, count = 0; size > 0;) {
           if (await failure(api.put(`k${count++}`, value.subarray(0, size)))) size >>= 1;
         }
       },
@@ -293,7 +293,7 @@ export default withNoFiles({
     const plain = await open();
     const value = random(2).bytes(100_000);
     let count = 0;
-    for (let size = value.length; size > 0; ) {
+    for (let size = value.length; size > 0;) {
       if (await failure(plain.api.put(`k${count}`, value.subarray(0, size)))) size >>= 1;
       else count++;
     }

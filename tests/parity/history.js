@@ -108,7 +108,7 @@ export async function history(kv, seed, count, show) {
 
   async function pages(prefix, limit) {
     const seen = [];
-    for (let page; !page?.list_complete; ) {
+    for (let page; !page?.list_complete;) {
       page = await kv.list({ prefix, limit, cursor: page?.cursor });
       // The two sides put at different times, so only a fixed expiration can be compared.
       const comparable = ({ expiration, ...rest }) => [rest, expiration < 2e9 ? "TTL" : expiration];

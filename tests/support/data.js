@@ -34,7 +34,7 @@ export function streamOf(...chunks) {
 
 export async function drain(stream) {
   const chunks = [];
-  for (const reader = stream.getReader(); ; ) {
+  for (const reader = stream.getReader(); ;) {
     const { done, value } = await reader.read();
     if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
     chunks.push(value);

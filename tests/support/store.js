@@ -61,7 +61,7 @@ export async function withClock(body) {
 /** Fills the origin to its last code unit, as other code might. Returns the keys it used. */
 export function fillOrigin() {
   const keys = [];
-  for (let size = 1 << 20; size >= 1; ) {
+  for (let size = 1 << 20; size >= 1;) {
     const key = `foreign:${keys.length}`;
     try {
       localStorage.setItem(key, "x".repeat(size));

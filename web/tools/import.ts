@@ -37,7 +37,7 @@ export async function importPairs(
   function checkStep(core: Core): void {
     if (entries.length === 0) calls.checkImportSize(core, pairs.length, size);
     const end = Math.min(pairs.length, entries.length + STEP_PAIRS);
-    for (let units = 0; entries.length < end && units < STEP_UNITS; ) {
+    for (let units = 0; entries.length < end && units < STEP_UNITS;) {
       const pair = pairs[entries.length];
       const [entry, bytes] = inEntry(entries.length, pair.key, () => check(core, pair));
       entries.push(entry);

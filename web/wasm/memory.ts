@@ -79,7 +79,7 @@ export class Memory {
   /** Adds the pieces of a reply to the text of each entry. */
   readPieces(texts: string[], address: number, length: number): void {
     const pieces = new DataView(this.buffer, address, length);
-    for (let at = 0; at < length; ) {
+    for (let at = 0; at < length;) {
       const index = pieces.getUint32(at, true);
       const size = pieces.getUint32(at + 4, true);
       texts[index] = (texts[index] ?? "") + this.readText(address + at + 8, size);
@@ -124,7 +124,7 @@ export class Memory {
   readUnits(address: number, length: number): string {
     const { units, codes } = this;
     let text = "";
-    for (let at = address >> 1, end = at + (length >> 1); at < end; ) {
+    for (let at = address >> 1, end = at + (length >> 1); at < end;) {
       // A plain array is spread faster than a typed one.
       const count = Math.min(UNITS_PER_CALL, end - at);
       codes.length = count;

@@ -122,7 +122,7 @@ export class Exchange {
     this.body = received;
     this.enter(HEADERS_RECEIVED);
 
-    for (const reader = response.body?.getReader(); reader && this.sending; ) {
+    for (const reader = response.body?.getReader(); reader && this.sending;) {
       const { done, value } = await reader.read();
       if (done || !this.sending) break;
       received.append(value);

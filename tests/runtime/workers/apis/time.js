@@ -69,7 +69,7 @@ export default {
   },
   "the clock while code runs": async () => {
     const start = Date.now();
-    for (const end = performance.now() + 3; performance.now() < end; );
+    for (const end = performance.now() + 3; performance.now() < end;);
     const during = [Date.now() - start, new Date(new Date().toISOString()) - start];
     await scheduler.wait(2);
     return [during, Date.now() > start];
