@@ -44,7 +44,7 @@ const BUGS = [
     "2: a put waits for no manifest",
     "engine/put.go",
     "err := db.flusher.commit(e); err != nil",
-    "db.mem = db.mem.with(e); false",
+    "err := error(nil); func() bool { db.mem = db.mem.with(e); return false }()",
   ],
   ["2: a large value is named before it is written", "engine/put.go", "err = out.waitFor(0)", "_ = out"],
   ["2: a put in pagehide only waits", "engine/db.go", "db.unloader.keep(c)", ""],

@@ -176,6 +176,29 @@ func TestWritesAsThePageIsUnloaded(t *testing.T) {
 		r.must(put)
 		require.Equal(t, "v", r.get("k"))
 	})
+	test(t, "none is kept after one that the storage has no room for", func(t *testing.T, r *rig) {
+		r.put("k", "old").letGo().Storage.Quota = r.Storage.Used() + 500
+		r.page.Unload(func() {
+			r.startPut("photo", sized("photo", 1000))
+			r.startPut("k", "names the photo")
+		})
+		r.Wait(200)
+		require.Equal(t, map[string]string{"k": "old"}, r.relaunch().all())
+	})
+	test(t, "one that cannot be read is reported, and left for the next opening", func(t *testing.T, r *rig) {
+		closing := r.other()
+		closing.get("k")
+		r.put("k", "old").Wait(settled)
+		closing.page.Unload(func() { closing.startPut("k", "new") })
+		r.Wait(50)
+		require.Equal(t, "old", r.get("k"))
+		scan := r.Storage.Calls
+		r.Storage.Fails = func(call int) bool { return call > scan }
+		r.Wait(200)
+		r.Storage.Fails = nil
+		r.reported(kverr.RestoreFailed)
+		require.Equal(t, "new", r.relaunch().get("k"))
+	})
 	test(t, "a damaged one is reported", func(t *testing.T, r *rig) {
 		for key := range r.put("k", "old").letGo().unload("k", "new").hints() {
 			r.Storage.Items[key] += "!!"

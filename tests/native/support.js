@@ -1,7 +1,7 @@
 import { expect } from "chai";
 import { openFeature } from "kvwasm";
 import { CapacitorKV } from "kvwasm/native";
-import { interceptFiles, readFile, removeFiles, storedFiles, writeFile } from "../support/files.js";
+import { interceptFiles, readFile, removeFiles, steadily, storedFiles, writeFile } from "../support/files.js";
 import { snapshot, until } from "../support/store.js";
 
 /** Opens the namespace "test". What it reports goes to `kv.errors`. */
@@ -34,11 +34,12 @@ export function afterAWipe() {
   return current();
 }
 
-export async function files() {
-  return Promise.all((await storedFiles()).map(async ({ path }) => [path, await readFile(path)]));
-}
+export const files = () =>
+  steadily(async () =>
+    Promise.all((await storedFiles()).map(async ({ path }) => [path, await readFile(path)])),
+  );
 
-/** Waits on the files while the engine runs, which may remove one as it is listed or read. */
+/** Waits on the files while the engine runs, which may keep removing them as they are listed or read. */
 export const untilFiles = (condition) => until(() => condition().catch(() => false));
 
 /** The storage and the files as they are, which is what a kill now would leave. */

@@ -24,9 +24,13 @@ async function sizeOnWeb({ uri, size }) {
   return typeof content === "string" ? bytesIn(content) : size;
 }
 
+/** Looks again after a failure, as an engine that is open may remove a file while it is listed or read. */
+export const steadily = (look, retries = 5) =>
+  look().catch((error) => (retries > 0 ? steadily(look, retries - 1) : Promise.reject(error)));
+
 /** Every file below kvwasm/, in order of name, with its `path` and its `size` in bytes. */
 export async function storedFiles() {
-  const files = await listAll();
+  const files = await steadily(listAll);
   if (platform() === "web") for (const file of files) file.size = await sizeOnWeb(file);
   return files;
 }
