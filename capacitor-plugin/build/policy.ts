@@ -1,5 +1,5 @@
 // Turns `execution`, `kvExecution` and the Wrangler file's bindings into local and remote routes.
-import { covers, type Route } from "../host/dispatch.js";
+import { covers, type Route } from "../http/routes.js";
 import type { Manifest } from "../runtime/env.js";
 import type { RouteRule, WorkersCapacitorPluginOptions } from "./types.js";
 

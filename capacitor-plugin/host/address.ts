@@ -1,27 +1,6 @@
 // Which URLs are the Worker's.
-import { isWithin } from "./dispatch.js";
-
-/** Unlike `URL.origin`, which is "null" for every custom scheme, this tells them apart. */
-export function originOf(url: URL | Location): string {
-  return `${url.protocol}//${url.host}`;
-}
-
-/** The same path and query at another origin. Joined as text, as resolving would read `//x` as a host. */
-export function moveTo(origin: string, url: URL): string {
-  return origin + url.pathname + url.search;
-}
-
-export function parseURL(text: string | URL, base?: string | URL): URL | undefined {
-  try {
-    return new URL(text, base);
-  } catch {
-    return undefined;
-  }
-}
-
-export function isHTTP(url: URL): boolean {
-  return url.protocol === "https:" || url.protocol === "http:";
-}
+import { isWithin } from "../http/routes.js";
+import { isHTTP, originOf, parseURL } from "../http/url.js";
 
 /** Where Capacitor serves the phone's files, its content providers and the proxy of CapacitorHttp. */
 const CAPACITOR_PATHS = "/_capacitor_";

@@ -1,12 +1,14 @@
 // Puts a host together: a router, what it routes to, and the transports that feed it.
+
+import { type Fetch, toCall } from "../http/call.js";
+import type { Route } from "../http/routes.js";
+import { send } from "../http/send.js";
 import { WorkerAddress } from "./address.js";
 import { Background } from "./background.js";
-import { type Fetch, toCall } from "./call.js";
-import type { Route } from "./dispatch.js";
+import { DeployedWorker } from "./deployed.js";
 import { whenSettled } from "./env.js";
 import { type LocalWorker, localResponder } from "./local.js";
 import { breakLoops } from "./loops.js";
-import { DeployedWorker, send } from "./network.js";
 import { type Responder, Router } from "./router.js";
 import { interceptBeacons } from "./transports/beacon.js";
 import { interceptEventSource } from "./transports/event-source.js";

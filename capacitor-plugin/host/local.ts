@@ -1,11 +1,12 @@
 // One request to the Worker on the device, with the part that a browser would play.
+
+import { abortable, abortableResponse, discard, unlessAborted } from "../http/abort.js";
+import { multipart } from "../http/multipart.js";
+import { moveTo } from "../http/url.js";
 import { incomingRequest } from "../runtime/incoming.js";
 import { release } from "../runtime/release.js";
 import { invoke, type Worker } from "../runtime/worker.js";
-import { abortable, abortableResponse, discard, unlessAborted } from "./abort.js";
-import { moveTo } from "./address.js";
 import type { CookieJar } from "./cookies/jar.js";
-import { multipart } from "./multipart.js";
 import type { Responder } from "./router.js";
 
 export interface LocalWorker {

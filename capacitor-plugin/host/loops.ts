@@ -1,8 +1,8 @@
 // A Worker that the app passes shares the page's fetch, so its `fetch(request)` comes back to the host.
 // On Cloudflare that call goes on to the origin server, and here it goes on to the network.
 
-import { moveTo } from "./address.js";
-import { type Fetch, optionsOf } from "./call.js";
+import { type Fetch, optionsOf } from "../http/call.js";
+import { moveTo } from "../http/url.js";
 import type { Responder } from "./router.js";
 
 /** Holds the URL that the Worker was asked for. A header, as only that survives `new Request(request)`. */

@@ -1,8 +1,10 @@
 // The redirects of the local Worker, after https://fetch.spec.whatwg.org/#http-redirect-fetch.
 // Those of the network are the browser's business.
-import { discard } from "./abort.js";
-import { isHTTP, originOf, parseURL, type WorkerAddress } from "./address.js";
-import type { FetchCall } from "./call.js";
+import { discard } from "../http/abort.js";
+import type { FetchCall } from "../http/call.js";
+import { labelled } from "../http/labels.js";
+import { isHTTP, originOf, parseURL } from "../http/url.js";
+import type { WorkerAddress } from "./address.js";
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const BODY_HEADERS = ["content-encoding", "content-language", "content-location", "content-type"];
@@ -50,16 +52,4 @@ function redirected(call: FetchCall, status: number, location: string, address: 
   if (status === 303 ? method === "HEAD" : status > 303 || method !== "POST") return next;
   for (const name of BODY_HEADERS) next.headers.delete(name);
   return { ...next, method: "GET", body: null, streamed: false };
-}
-
-/** Gives a response the `url` and `redirected` that only fetch itself can set. */
-export function labelled(response: Response, url: string, redirected: boolean): Response {
-  // Each definition is slow, so there are as few as possible.
-  if (redirected) Object.defineProperty(response, "redirected", { value: true, configurable: true });
-  response.clone = cloneWithLabels;
-  return Object.defineProperty(response, "url", { value: url, configurable: true });
-}
-
-function cloneWithLabels(this: Response): Response {
-  return labelled(Response.prototype.clone.call(this), this.url, this.redirected);
 }

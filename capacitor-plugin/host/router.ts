@@ -1,8 +1,9 @@
 // Decides who answers a request. How the page made it is the business of the transports.
+
+import type { FetchCall } from "../http/call.js";
+import { dispatch, type Route } from "../http/routes.js";
 import type { WorkerAddress } from "./address.js";
-import type { FetchCall } from "./call.js";
-import { dispatch, type Route } from "./dispatch.js";
-import type { DeployedWorker } from "./network.js";
+import type { DeployedWorker } from "./deployed.js";
 import { followRedirects } from "./redirects.js";
 
 export type Responder = (call: FetchCall) => Promise<Response>;

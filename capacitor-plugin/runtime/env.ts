@@ -1,5 +1,5 @@
 // The `env` of a Worker on the device.
-import type { Route } from "../host/dispatch.js";
+import type { Route } from "../http/routes.js";
 import { refuse } from "./unavailable.js";
 
 /** All that the bundle knows of the Wrangler file and the plugin's options. */

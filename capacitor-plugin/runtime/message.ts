@@ -1,6 +1,6 @@
 // What the Request and Response of Worker code share. A browser's own silently drop Cookie, Origin and
 // Set-Cookie, and are slow to make. These are plain JavaScript, and leave only the body to the browser.
-import { multipart } from "../host/multipart.js";
+import { multipart } from "../http/multipart.js";
 import { toBody } from "./body.js";
 import { readForm } from "./form-data.js";
 import type { WorkerHeaders } from "./headers.js";

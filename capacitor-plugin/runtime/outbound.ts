@@ -1,6 +1,6 @@
 // The fetch of Worker code. It goes to the network, and never back into the host.
-import { type Fetch, toCall } from "../host/call.js";
-import { send } from "../host/network.js";
+import { type Fetch, toCall } from "../http/call.js";
+import { send } from "../http/send.js";
 import { forwardable } from "./incoming.js";
 import { fields } from "./message.js";
 import { WorkerRequest } from "./request.js";

@@ -1,6 +1,6 @@
 // The Worker's global scope. The build wraps the Worker's code in a function that is given one,
 // so the page's own globals stay as they are.
-import type { Fetch } from "../host/call.js";
+import type { Fetch } from "../http/call.js";
 import { WorkerHeaders } from "./headers.js";
 import { HIDDEN, type REPLACED } from "./names.js";
 import { outboundFetch } from "./outbound.js";

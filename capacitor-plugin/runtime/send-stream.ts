@@ -1,5 +1,5 @@
 // A body that leaves the Worker as a stream.
-import { abortable } from "../host/abort.js";
+import { abortable } from "../http/abort.js";
 import { byteLength, streamFrom } from "./body.js";
 import { fields } from "./message.js";
 import type { WorkerResponse } from "./response.js";

@@ -18,7 +18,7 @@ const runtimeAlone = {
       contents,
       resolveDir: `${import.meta.dirname}/../../capacitor-plugin/runtime`,
     }));
-    build.onResolve({ filter: /^\.\.\/host\// }, ({ path }) => ({ path, external: true }));
+    build.onResolve({ filter: /^\.\.\/http\// }, ({ path }) => ({ path, external: true }));
   },
 };
 

@@ -1,6 +1,6 @@
-import { discard } from "../abort.js";
+import { discard } from "../../http/abort.js";
+import { toCall } from "../../http/call.js";
 import type { Background } from "../background.js";
-import { toCall } from "../call.js";
 import type { Router } from "../router.js";
 import { type Undo, wrap } from "./patch.js";
 

@@ -1,5 +1,5 @@
 import { EventSource as FetchEventSource } from "eventsource";
-import { toCall } from "../call.js";
+import { toCall } from "../../http/call.js";
 import type { Router } from "../router.js";
 import { type Undo, undoAll, wrap } from "./patch.js";
 

@@ -1,5 +1,5 @@
-import { discard } from "../abort.js";
-import { type Fetch, toCall } from "../call.js";
+import { discard } from "../../http/abort.js";
+import { type Fetch, toCall } from "../../http/call.js";
 import { withoutMark } from "../loops.js";
 import type { Router } from "../router.js";
 import type { Undo } from "./patch.js";

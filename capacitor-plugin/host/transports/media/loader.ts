@@ -1,6 +1,6 @@
 // Loads the Worker's URLs for media elements, and frees each blob when its element is done with it.
-import { discard } from "../../abort.js";
-import { toCall } from "../../call.js";
+import { discard } from "../../../http/abort.js";
+import { toCall } from "../../../http/call.js";
 import type { Router } from "../../router.js";
 import { attributesOf, mapURLs, read, write } from "./attributes.js";
 

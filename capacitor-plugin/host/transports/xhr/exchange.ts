@@ -1,7 +1,7 @@
 // One XMLHttpRequest to the Worker, from open() to its last event, after https://xhr.spec.whatwg.org.
 // @mswjs/interceptors does not serve: it reads a blob as text, and knows neither abort nor timeout.
-import { toCall } from "../../call.js";
-import { multipart } from "../../multipart.js";
+import { toCall } from "../../../http/call.js";
+import { multipart } from "../../../http/multipart.js";
 import type { Responder } from "../../router.js";
 import { XHRBody } from "./body.js";
 

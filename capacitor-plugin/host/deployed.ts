@@ -1,25 +1,9 @@
-// Requests that leave the device.
-import { abortable, unlessAborted } from "./abort.js";
-import { isHTTP, moveTo, parseURL } from "./address.js";
-import type { Fetch, FetchCall } from "./call.js";
-import { capacitorHttpIsOn, goesOverBridge, sendOverBridge } from "./capacitor-http.js";
-import { labelled } from "./redirects.js";
+import { unlessAborted } from "../http/abort.js";
+import type { Fetch, FetchCall } from "../http/call.js";
+import { capacitorHttpIsOn } from "../http/capacitor-http.js";
+import { send } from "../http/send.js";
+import { isHTTP, moveTo, parseURL } from "../http/url.js";
 import type { RemoteOptions } from "./types.js";
-
-export async function send(fetch: Fetch, call: FetchCall, url = call.url.href): Promise<Response> {
-  const { method, headers, options } = call;
-  // WebKit cannot upload a stream, and Chromium cannot over HTTP/1.1.
-  const body = call.body instanceof ReadableStream ? await collect(call.body, options.signal) : call.body;
-  const init = { ...options, method, headers, body };
-  const response = await (goesOverBridge(method, url)
-    ? unlessAborted(options.signal, () => sendOverBridge(url, init))
-    : fetch(url, init));
-  return call.redirects ? labelled(response, response.url, true) : response;
-}
-
-function collect(stream: ReadableStream, signal?: AbortSignal | null): Promise<ArrayBuffer> {
-  return unlessAborted(signal, () => new Response(abortable(signal, stream)).arrayBuffer());
-}
 
 /** The Worker in the cloud. */
 export class DeployedWorker {

@@ -1,7 +1,8 @@
 // Sending with CapacitorHttp turned on. Its own patch of fetch reads a binary response as text, and in
 // Capacitor 7 a binary request too. So the host calls the native plugin itself, and asks for base64.
+
+import { labelled } from "./labels.js";
 import { multipart } from "./multipart.js";
-import { labelled } from "./redirects.js";
 
 interface NativeResponse {
   status: number;
