@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Message, Plugin, PluginBuild } from "esbuild";
-import { DIST, type Generated, HOST_MODULE, noticesPath, plan } from "./plugin.js";
+import { DIST, type Generated, HOOK_MODULE, HOST_MODULE, noticesPath, plan } from "./plugin.js";
 import { inlineMap } from "./source-map.js";
 import type { WorkersCapacitorPluginOptions } from "./types.js";
 
@@ -17,6 +17,8 @@ export function workersCapacitorPlugin(options: WorkersCapacitorPluginOptions): 
   return {
     name: "kvwasm",
     setup(build) {
+      // Every file then imports it first, in a Web Worker's entry too.
+      build.initialOptions.inject = [HOOK_MODULE, ...(build.initialOptions.inject ?? [])];
       supplyHost(build, options);
       shipWasm(build);
     },

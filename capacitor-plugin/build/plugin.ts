@@ -13,6 +13,9 @@ export const HOST_MODULE = "kvwasm/capacitor";
 /** The package's flat dist/ folder, which holds this file, the host and kv.wasm. */
 export const DIST = join(import.meta.dirname, sep);
 
+/** Importing it installs the hook for good. */
+export const HOOK_MODULE = resolve(DIST, "hook.js");
+
 export const NOTICES_FILE = "kvwasm-NOTICES.txt";
 
 /** The module that stands in for kvwasm/capacitor. */
@@ -47,6 +50,7 @@ export async function plan(
   const policy = decide(options, project.bindings);
 
   const hostModule = (evaluate: string) => `
+import ${JSON.stringify(HOOK_MODULE)};
 import { hostBundled } from ${JSON.stringify(resolve(DIST, "bundled.js"))};
 export const workersCapacitor = (options) => hostBundled(options, ${JSON.stringify(policy.manifest)}, ${evaluate});
 `;

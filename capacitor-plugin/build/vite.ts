@@ -3,13 +3,18 @@ import { dirname } from "node:path";
 import type { Plugin } from "vite";
 import { DIST, HOST_MODULE, noticesPath, plan } from "./plugin.js";
 import type { WorkersCapacitorPluginOptions } from "./types.js";
+import { hookFirst } from "./vite-hook.js";
 
 export type { RouteRule, WorkersCapacitorPluginOptions } from "./types.js";
 
 const GENERATED = "\0kvwasm-host";
 
 /** Supplies `workersCapacitor` with the Worker and its dispatch rules, and ships the wasm. */
-export function workersCapacitorPlugin(options: WorkersCapacitorPluginOptions): Plugin {
+export function workersCapacitorPlugin(options: WorkersCapacitorPluginOptions): Plugin[] {
+  return [supplyHost(options), hookFirst()];
+}
+
+function supplyHost(options: WorkersCapacitorPluginOptions): Plugin {
   let root: string;
   let notices: string | undefined;
   return {

@@ -2,7 +2,6 @@
 import { deviceEnv, type Manifest } from "../runtime/env.js";
 import { createScope, type Scope } from "../runtime/scope.js";
 import { checkWorker } from "../runtime/worker.js";
-import { CookieJar } from "./cookies/jar.js";
 import { install } from "./install.js";
 import type { WorkersCapacitorOptions, WorkersCapacitorRuntime } from "./types.js";
 
@@ -19,15 +18,14 @@ export function hostBundled(
   }
   return install(options, {
     routes: manifest.routes,
-    start(given, { base, network, background }) {
+    start(given, { network, background }) {
       const env = deviceEnv(given, manifest);
-      const cookies = new CookieJar(given, base, background.onError);
-      if (!evaluate) return Promise.resolve({ worker: undefined, env, cookies });
+      if (!evaluate) return Promise.resolve({ worker: undefined, env });
       let exported: unknown;
       const evaluated = evaluate(createScope(env, network, background.waitUntil), (value) => {
         exported = value;
       });
-      return evaluated.then(() => ({ worker: checkWorker(exported), env, cookies }));
+      return evaluated.then(() => ({ worker: checkWorker(exported), env }));
     },
   });
 }

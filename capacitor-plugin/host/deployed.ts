@@ -1,39 +1,33 @@
-import { unlessAborted } from "../http/abort.js";
-import type { Fetch, FetchCall } from "../http/call.js";
-import { capacitorHttpIsOn } from "../http/capacitor-http.js";
+import type { Fetch, Responder } from "../http/call.js";
+import { capacitorHttpIsOn } from "../http/capacitor.js";
 import { send } from "../http/send.js";
 import { isHTTP, moveTo, parseURL } from "../http/url.js";
-import type { RemoteOptions } from "./types.js";
+import { withToken } from "./token.js";
+import type { GetToken } from "./types.js";
 
 /** The Worker in the cloud. */
 export class DeployedWorker {
   readonly origin: string;
+  readonly respond: Responder;
 
   constructor(
-    private readonly fetch: Fetch,
+    fetch: Fetch,
     base: URL,
-    private readonly remote: RemoteOptions = {},
+    origin: string | URL | undefined,
+    private readonly getToken: GetToken | undefined,
   ) {
-    this.origin = checkOrigin(remote.origin ?? base.origin);
+    this.origin = checkOrigin(origin ?? base.origin);
+    this.respond = withToken(getToken, (call) => send(fetch, call, moveTo(this.origin, call.url)));
   }
 
   get amendsRequests(): boolean {
-    return !!this.remote.getToken || capacitorHttpIsOn();
+    return !!this.getToken || capacitorHttpIsOn();
   }
 
   checkSecure(): void {
     const { protocol, hostname } = new URL(this.origin);
     if (protocol === "https:" || LOOPBACK.test(hostname)) return;
     throw new TypeError(`The deployed Worker must be reached over HTTPS or loopback, not at ${this.origin}.`);
-  }
-
-  async respond(call: FetchCall): Promise<Response> {
-    const headers = new Headers(call.headers);
-    if (this.remote.getToken && !headers.has("authorization")) {
-      const token = await unlessAborted(call.options.signal, async () => this.remote.getToken?.());
-      if (token) headers.set("authorization", `Bearer ${token}`);
-    }
-    return send(this.fetch, { ...call, headers }, moveTo(this.origin, call.url));
   }
 }
 

@@ -5,6 +5,7 @@ import { install } from "./install.js";
 import type { WorkersCapacitorOptions, WorkersCapacitorRuntime } from "./types.js";
 
 export type {
+  GetToken,
   RemoteOptions,
   WorkerExport,
   WorkersCapacitorOptions,

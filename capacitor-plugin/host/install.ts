@@ -1,66 +1,89 @@
 // Puts a host together: a router, what it routes to, and the transports that feed it.
-
-import { type Fetch, toCall } from "../http/call.js";
+import { type Fetch, type Responder, toCall } from "../http/call.js";
 import type { Route } from "../http/routes.js";
 import { send } from "../http/send.js";
-import { WorkerAddress } from "./address.js";
+import { isHTTP, originOf, parseURL } from "../http/url.js";
 import { Background } from "./background.js";
+import { Claims } from "./claims.js";
 import { DeployedWorker } from "./deployed.js";
-import { whenSettled } from "./env.js";
+import { startDevice } from "./device.js";
+import { Hook, type Host } from "./hook/hook.js";
+import { shared } from "./hook/shared.js";
 import { type LocalWorker, localResponder } from "./local.js";
 import { breakLoops } from "./loops.js";
-import { type Responder, Router } from "./router.js";
-import { interceptBeacons } from "./transports/beacon.js";
-import { interceptEventSource } from "./transports/event-source.js";
-import { FetchTransport } from "./transports/fetch.js";
+import { Router } from "./router.js";
+import { withToken } from "./token.js";
 import { stopForms } from "./transports/forms.js";
+import { interceptLinks } from "./transports/links.js";
 import { interceptMedia } from "./transports/media/index.js";
+import { stopNativeWrites } from "./transports/native.js";
 import { undoAll } from "./transports/patch.js";
-import { interceptXHR } from "./transports/xhr/index.js";
 import type { WorkersCapacitorOptions, WorkersCapacitorRuntime } from "./types.js";
 
 /** What differs between a Worker that the app passes and one that the build bundled. */
 interface WorkerSource {
   /** A Worker that the app passes has none, and every request runs locally. */
   routes?: Route[];
-  start(env: object, host: { base: URL; network: Fetch; background: Background }): Promise<LocalWorker>;
+  start(env: object, host: { network: Fetch; background: Background }): Promise<LocalWorker>;
 }
 
-const PAGE_TRANSPORTS = [interceptXHR, interceptBeacons, interceptEventSource, interceptMedia, stopForms];
-
-let installed: Router | undefined;
+/** No library saves what these replace, so they need not be in the hook. */
+const PAGE_TRANSPORTS = [interceptMedia, stopForms, interceptLinks, stopNativeWrites];
 
 export function install(options: WorkersCapacitorOptions, source: WorkerSource): WorkersCapacitorRuntime {
-  if (installed) throw new Error("A Worker host is already installed: dispose() of it first.");
   const { routes } = source;
-  const address = new WorkerAddress(options.baseURL);
-  const { base } = address;
+  const { remote, getToken } = options;
+  const base = checkBaseURL(options.baseURL);
   const background = new Background(options.onBackgroundError);
-  const fetchTransport = FetchTransport.forPage();
-  const { network } = fetchTransport;
-  const deployed = new DeployedWorker(network, base, options.remote);
+  const hook = Hook.forPage();
+  const { network } = hook;
+  const deployed = new DeployedWorker(
+    network,
+    base,
+    remote?.origin,
+    remote?.getToken?.bind(remote) ?? getToken,
+  );
   if (routes) deployed.checkSecure();
+  const claims = new Claims({
+    baseURL: base.href,
+    appOrigin: originOf(globalThis.location ?? base),
+    deployedOrigin: deployed.origin,
+    routes,
+    amendsRemote: deployed.amendsRequests,
+  });
 
-  const starting = whenSettled(options.env ?? {}, (env) => source.start(env, { base, network, background }));
+  const start = (env: object) => source.start(env, { network, background });
+  const device = startDevice(options.env ?? {}, start, {
+    base,
+    background,
+    deliver: (call) => respond(call),
+  });
   const elsewhere: Responder = (call) => send(network, call);
-  const onDevice = localResponder(starting, base, background.waitUntil);
+  const onDevice = withToken(getToken, localResponder(device));
   const local = routes ? onDevice : breakLoops(onDevice, elsewhere, base.origin);
-  const router = new Router(address, routes, { local, deployed, elsewhere });
+  const to = { local, deployed: deployed.respond, elsewhere };
+  const { respond }: Router = new Router(claims, to, background, device.outbox);
 
-  // In a Web Worker or a server's render there is no document, and only fetch is intercepted.
+  // Only now, so that bad options leave the host that is running alone.
+  const page = shared();
+  page.dispose?.();
+  const host: Host = { claims, respond, onError: background.onError };
+  // In a Web Worker or a server's render there is no document.
   const others = globalThis.document ? PAGE_TRANSPORTS : [];
-  const undo = undoAll([
-    fetchTransport.intercept(router),
-    ...others.map((intercept) => intercept(router, background)),
-  ]);
-  installed = router;
+  const undo = undoAll([device.attach(), hook.attach(host), ...others.map((intercept) => intercept(host))]);
+  function dispose(): void {
+    if (page.dispose !== dispose) return;
+    page.dispose = undefined;
+    undo();
+  }
+  page.dispose = dispose;
 
   return {
-    ready: starting.then(() => {}),
+    ready: device.ready.then(() => {}),
     drain: () => background.drain(),
-    clearCookies: async () => (await starting).cookies?.clear(),
+    clearCookies: () => device.starting.then(() => device.cookies.jar.clear()),
     async fetchRemote(input, init) {
-      const url = address.claim(input);
+      const url = claims.claim(input);
       if (!url) {
         const given = input instanceof Request ? input.url : input;
         throw new TypeError(`fetchRemote takes only the Worker's URLs, at or below ${base}, not "${given}".`);
@@ -68,11 +91,12 @@ export function install(options: WorkersCapacitorOptions, source: WorkerSource):
       deployed.checkSecure();
       return deployed.respond(toCall(url, input, init));
     },
-    dispose() {
-      if (installed !== router) return;
-      installed = undefined;
-      router.close();
-      undo();
-    },
+    dispose,
   };
+}
+
+function checkBaseURL(baseURL: string | URL): URL {
+  const base = parseURL(baseURL);
+  if (base && isHTTP(base)) return base;
+  throw new TypeError(`baseURL must be a full address such as "https://example.com/api", not "${baseURL}".`);
 }

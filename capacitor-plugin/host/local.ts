@@ -1,54 +1,86 @@
 // One request to the Worker on the device, with the part that a browser would play.
-
 import { abortable, abortableResponse, discard, unlessAborted } from "../http/abort.js";
+import type { Responder } from "../http/call.js";
 import { multipart } from "../http/multipart.js";
 import { moveTo } from "../http/url.js";
 import { incomingRequest } from "../runtime/incoming.js";
 import { release } from "../runtime/release.js";
+import { isByteStream } from "../runtime/send-stream.js";
 import { invoke, type Worker } from "../runtime/worker.js";
-import type { CookieJar } from "./cookies/jar.js";
-import type { Responder } from "./router.js";
+import type { Background } from "./background.js";
+import { addBrowserHeaders } from "./browser-headers.js";
+import type { Cookies } from "./cookies/index.js";
 
 export interface LocalWorker {
   /** A build in which every route is remote has none. */
   worker: Worker | undefined;
   env: object;
-  cookies?: CookieJar;
 }
 
-/** Requests wait for `starting`, and fail with it. */
-export function localResponder(
-  starting: Promise<LocalWorker>,
-  { origin, host }: URL,
-  waitUntil: (work: unknown) => void,
-): Responder {
-  return ({ url, method, headers, body, options: { signal, credentials } }) =>
-    unlessAborted(signal, async () => {
-      const request = incomingRequest(moveTo(origin, url), {
+export interface Device {
+  base: URL;
+  /** Requests wait for it, and fail with it. */
+  ready: Promise<LocalWorker>;
+  /** The same, before the outbox has been delivered. */
+  starting: Promise<LocalWorker>;
+  cookies: Cookies;
+  background: Background;
+}
+
+export function localResponder({ base, ready, starting, cookies, background }: Device): Responder {
+  return (call) => {
+    const { url, method, headers, body } = call;
+    const { signal, credentials } = call.options;
+
+    async function run(): Promise<Response> {
+      const request = incomingRequest(moveTo(base.origin, url), {
         method,
         headers,
         signal,
         body: body instanceof FormData ? multipart(body) : abortable(signal, body),
       });
-      request.headers.set("host", host);
-      request.headers.set("origin", origin);
+      addBrowserHeaders(request.headers, call, base);
       if (headers) request.headers.delete("cookie");
 
-      const { worker, env, cookies } = await starting;
-      const visit = credentials === "omit" ? undefined : await cookies?.visit(url.pathname);
+      const { worker, env } = await (call.replayed ? starting : ready);
+      const visit = credentials === "omit" ? undefined : await cookies.visit(url.pathname);
       if (visit?.header) request.headers.set("cookie", visit.header);
       if (signal?.aborted) throw signal.reason; // The caller has been told that it failed, so it must not run.
 
-      const response = await invoke(worker, request, env, waitUntil);
+      const response = await invoke(worker, request, env, background.waitUntil);
       if (visit && !signal?.aborted && response.headers.has("set-cookie")) await visit.keep(response.headers);
-      return forPage(release(response), request.method, signal);
-    });
+      if (request.method === "HEAD") return withoutBody(release(response));
+      return drainable(release(response), background);
+    }
+
+    if (!signal) return run();
+    // The Worker goes on after an abort, and may still write.
+    return unlessAborted(signal, async () => abortableResponse(signal, await background.during(run())));
+  };
 }
 
-function forPage(response: Response, method: string, signal: AbortSignal | null | undefined): Response {
-  if (method === "HEAD") {
-    discard(response.body);
-    return new Response(null, response);
-  }
-  return signal ? abortableResponse(signal, response) : response;
+function withoutBody(response: Response): Response {
+  discard(response.body);
+  return new Response(null, response);
+}
+
+/** A Worker may write to KV between the chunks of its own stream, so waiting for one counts as work. */
+function drainable(response: Response, background: Background): Response {
+  const { headers } = response;
+  if (headers.has("content-length")) return response;
+  // An event stream never ends.
+  const { body } = response;
+  if (!body || isByteStream(body) || headers.get("content-type")?.startsWith("text/event-stream"))
+    return response;
+
+  const reader = body.getReader();
+  const source: UnderlyingDefaultSource = {
+    async pull(controller) {
+      const { done, value } = await background.during(reader.read());
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  };
+  return new Response(new ReadableStream(source, { highWaterMark: 0 }), response);
 }

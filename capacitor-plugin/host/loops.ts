@@ -1,9 +1,8 @@
 // A Worker that the app passes shares the page's fetch, so its `fetch(request)` comes back to the host.
 // On Cloudflare that call goes on to the origin server, and here it goes on to the network.
 
-import { type Fetch, optionsOf } from "../http/call.js";
+import { type Fetch, headerOf, optionsOf, type Responder } from "../http/call.js";
 import { moveTo } from "../http/url.js";
-import type { Responder } from "./router.js";
 
 /** Holds the URL that the Worker was asked for. A header, as only that survives `new Request(request)`. */
 const MARK = "kvwasm-request";
@@ -42,10 +41,9 @@ export function breakLoops(local: Responder, network: Responder, origin: string)
 
 /** Takes the mark off a request to any other address, where it would cause a CORS preflight. */
 export function withoutMark(args: Parameters<Fetch>): Parameters<Fetch> {
+  if (headerOf(args, MARK) === null) return args;
   const [input, init] = args;
-  const given = init?.headers ?? (input instanceof Request ? input.headers : undefined);
-  if (!(given instanceof Headers ? given.has(MARK) : given && MARK in given)) return args;
-  const headers = new Headers(given);
+  const headers = new Headers(init?.headers ?? (input as Request).headers);
   headers.delete(MARK);
   return [input, { ...optionsOf(init), headers, duplex: "half" } as RequestInit];
 }

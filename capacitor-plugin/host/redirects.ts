@@ -1,27 +1,23 @@
 // The redirects of the local Worker, after https://fetch.spec.whatwg.org/#http-redirect-fetch.
 // Those of the network are the browser's business.
 import { discard } from "../http/abort.js";
-import type { FetchCall } from "../http/call.js";
+import type { FetchCall, Responder } from "../http/call.js";
 import { labelled } from "../http/labels.js";
+import { REDIRECT_STATUSES } from "../http/statuses.js";
 import { isHTTP, originOf, parseURL } from "../http/url.js";
-import type { WorkerAddress } from "./address.js";
+import type { Claims } from "./claims.js";
 
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const BODY_HEADERS = ["content-encoding", "content-language", "content-location", "content-type"];
 const MAX_REDIRECTS = 20;
-
-type Step = (call: FetchCall) => Promise<Response>;
 
 /** Makes `call` with `run`. If the answer is a redirect, the call that it asks for goes to `next`. */
 export async function followRedirects(
   call: FetchCall,
-  run: Step,
-  next: Step,
-  address: WorkerAddress,
+  run: Responder,
+  next: Responder,
+  claims: Claims,
 ): Promise<Response> {
-  // A Request shows any body as a stream, so a 307 needs a spare.
-  const [body, spare] = call.body instanceof ReadableStream && !call.streamed ? call.body.tee() : [call.body];
-  const response = await run(spare ? { ...call, body } : call);
+  const response = await run(call);
   const { redirect = "follow" } = call.options;
 
   if (redirect !== "manual" && REDIRECT_STATUSES.includes(response.status)) {
@@ -29,18 +25,17 @@ export async function followRedirects(
     if (location !== null || redirect === "error") {
       discard(response.body);
       if (redirect === "error") throw new TypeError(`${call.url} redirected, but \`redirect\` is "error".`);
-      return next(redirected({ ...call, body: spare ?? body }, response.status, location ?? "", address));
+      return next(redirected(call, response.status, location ?? "", claims));
     }
   }
-  if (spare) discard(spare);
   return labelled(response, call.url.href.split("#")[0], call.redirects > 0);
 }
 
-function redirected(call: FetchCall, status: number, location: string, address: WorkerAddress): FetchCall {
+function redirected(call: FetchCall, status: number, location: string, claims: Claims): FetchCall {
   const refuse = (why: string) =>
     new TypeError(`Cannot follow the redirect from ${call.url} to ${location}: ${why}.`);
   const url = parseURL(location, call.url);
-  const staysHome = url && (address.owns(url) || originOf(url) === originOf(call.url));
+  const staysHome = url && (claims.owns(url) || originOf(url) === originOf(call.url));
   if (!url || !(staysHome || isHTTP(url))) throw refuse("that is not an HTTP address");
   if (call.redirects === MAX_REDIRECTS) throw refuse(`there have been ${MAX_REDIRECTS} already`);
   if (call.streamed && status !== 303) throw refuse("a streamed body cannot be sent again");

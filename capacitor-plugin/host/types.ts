@@ -10,11 +10,14 @@ interface Handler {
   fetch?(...args: never[]): unknown;
 }
 
+/** Gives a bearer token, or nothing. It is not asked for a request that has an `Authorization` of its own. */
+export type GetToken = () => string | null | undefined | Promise<string | null | undefined>;
+
 export interface RemoteOptions {
   /** Where the deployed Worker is: HTTPS or loopback. The default is `baseURL`'s origin. */
   origin?: string | URL;
-  /** Gives the bearer token for each remote request that has no `Authorization` of its own. */
-  getToken?(): string | null | undefined | Promise<string | null | undefined>;
+  /** Takes the place of the host's `getToken` for remote requests. */
+  getToken?: GetToken;
 }
 
 export interface WorkersCapacitorOptions {
@@ -27,9 +30,11 @@ export interface WorkersCapacitorOptions {
    * and so may the whole: local requests wait for them. The first namespace keeps the cookies.
    */
   env?: object;
+  /** Asked at each request to the Worker, local or remote, so that one sign-in holds for both. */
+  getToken?: GetToken;
   remote?: RemoteOptions;
   /**
-   * Hears of failures that no caller is told of: `waitUntil` work, a beacon, a stopped form, a cookie that
+   * Hears of failures that no caller is told of: `waitUntil` work, a beacon, a stopped form or link, a cookie that
    * could not be stored, and the error behind a failed XMLHttpRequest or image.
    * The default is `console.error`.
    */
@@ -39,7 +44,7 @@ export interface WorkersCapacitorOptions {
 export interface WorkersCapacitorRuntime {
   /** Settles when `env` has, and the Worker's module has run. Local requests made earlier wait for it. */
   ready: Promise<void>;
-  /** Resolves when no `waitUntil` work or beacon is left. */
+  /** Resolves when no local request, beacon or `waitUntil` work is left. */
   drain(): Promise<void>;
   /** Like `fetch`, but the deployed Worker answers, also for a local route. */
   fetchRemote(input: RequestInfo | URL, init?: RequestInit): Promise<Response>;

@@ -11,14 +11,19 @@ export interface Route {
   place: Place;
 }
 
-/** The first route that matches decides. What none matches is remote. */
+/**
+ * The first route that matches decides, and what none matches is remote. But a path that is a local
+ * route's apart from slashes or case stays on the device too, unless a remote route names that very path.
+ */
 export function dispatch(routes: readonly Route[], method: string, pathname: string): Place {
-  const segments = segmentsOf(pathname);
   const verb = method.toUpperCase();
-  const route = routes.find(
-    (route) => allows(route.method, verb) && matches(segmentsOf(route.path), segments),
-  );
-  return route?.place ?? "remote";
+  const first = (split: (path: string) => string[]) => {
+    const segments = split(pathname);
+    return routes.find((route) => allows(route.method, verb) && matches(split(route.path), segments));
+  };
+  const exact = first(segmentsOf);
+  if (exact && (exact.place === "local" || !exact.path.endsWith("/*"))) return exact.place;
+  return first(looseSegmentsOf)?.place ?? "remote";
 }
 
 /** Whether every request that matches `narrow` also matches `wide`. */
@@ -54,6 +59,12 @@ function matches(pattern: string[], segments: string[]): boolean {
 function segmentsOf(pathname: string): string[] {
   const segments = pathname.split("/");
   return pathname.includes("%") ? segments.map(decode) : segments;
+}
+
+function looseSegmentsOf(pathname: string): string[] {
+  return segmentsOf(pathname)
+    .filter(Boolean)
+    .map((segment) => segment.toLowerCase());
 }
 
 function decode(segment: string): string {

@@ -1,7 +1,7 @@
 // Requests that leave the device.
-import { abortable, unlessAborted } from "./abort.js";
+import { collect } from "./body.js";
 import type { Fetch, FetchCall } from "./call.js";
-import { goesOverBridge, sendOverBridge } from "./capacitor-http.js";
+import { goesNative, sendNatively } from "./capacitor-http.js";
 import { labelled } from "./labels.js";
 
 export async function send(fetch: Fetch, call: FetchCall, url = call.url.href): Promise<Response> {
@@ -9,12 +9,6 @@ export async function send(fetch: Fetch, call: FetchCall, url = call.url.href): 
   // WebKit cannot upload a stream, and Chromium cannot over HTTP/1.1.
   const body = call.body instanceof ReadableStream ? await collect(call.body, options.signal) : call.body;
   const init = { ...options, method, headers, body };
-  const response = await (goesOverBridge(method, url)
-    ? unlessAborted(options.signal, () => sendOverBridge(url, init))
-    : fetch(url, init));
+  const response = await (goesNative(url) ? sendNatively(fetch, url, init) : fetch(url, init));
   return call.redirects ? labelled(response, response.url, true) : response;
-}
-
-function collect(stream: ReadableStream, signal?: AbortSignal | null): Promise<ArrayBuffer> {
-  return unlessAborted(signal, () => new Response(abortable(signal, stream)).arrayBuffer());
 }

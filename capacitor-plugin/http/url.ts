@@ -19,3 +19,9 @@ export function parseURL(text: string | URL, base?: string | URL): URL | undefin
 export function isHTTP(url: URL): boolean {
   return url.protocol === "https:" || url.protocol === "http:";
 }
+
+/** Resolves fetch's first argument as fetch would. */
+export function resolve(input: RequestInfo | URL): URL | undefined {
+  const page = globalThis.document?.baseURI ?? globalThis.location?.href;
+  return parseURL(input instanceof Request ? input.url : input, page);
+}

@@ -1,10 +1,11 @@
 // The fetch of Worker code. It goes to the network, and never back into the host.
 import { type Fetch, toCall } from "../http/call.js";
 import { send } from "../http/send.js";
+import { NULL_BODY_STATUSES } from "../http/statuses.js";
 import { forwardable } from "./incoming.js";
 import { fields } from "./message.js";
 import { WorkerRequest } from "./request.js";
-import { NULL_BODY_STATUSES, WorkerResponse } from "./response.js";
+import { WorkerResponse } from "./response.js";
 import { toByteChunks } from "./send-stream.js";
 import { unavailable } from "./unavailable.js";
 

@@ -1,8 +1,7 @@
 // The Response of Worker code.
+import { NULL_BODY_STATUSES } from "../http/statuses.js";
 import { WorkerHeaders } from "./headers.js";
 import { CONTENT_TYPE, fields, hold, Message, type MessageFields } from "./message.js";
-
-export const NULL_BODY_STATUSES = [204, 205, 304];
 
 interface WorkerResponseInit extends ResponseInit {
   /** "manual" says that the body is already in its Content-Encoding. */

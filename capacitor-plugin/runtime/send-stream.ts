@@ -27,7 +27,7 @@ export function toByteChunks(stream: ReadableStream): ReadableStream {
 }
 
 /** Only a byte stream has BYOB readers. Those that the polyfills lend to other streams do not count. */
-function isByteStream(stream: ReadableStream): boolean {
+export function isByteStream(stream: ReadableStream): boolean {
   try {
     new ReadableStreamBYOBReader(stream).releaseLock();
     return true;

@@ -5,11 +5,24 @@ const LIBRARIES = ["set-cookie-parser", "eventsource", "eventsource-parser"];
 
 /** The host shares nothing with the store. Its libraries are bundled, so the package has no dependencies. */
 export async function bundleHost(shared) {
+  const forPage = { ...shared, target: ["es2022", "safari15", "chrome105"], packages: "bundle" };
+  const hook = "capacitor-plugin/host/hook/index.ts";
   await build({
-    ...shared,
-    entryPoints: { capacitor: "capacitor-plugin/host/index.ts", bundled: "capacitor-plugin/host/bundled.ts" },
-    target: ["es2022", "safari15", "chrome105"],
-    packages: "bundle",
+    ...forPage,
+    entryPoints: {
+      capacitor: "capacitor-plugin/host/index.ts",
+      bundled: "capacitor-plugin/host/bundled.ts",
+      hook,
+    },
+  });
+  // The hook again, as a script of one line that the Vite plugin can put ahead of anything.
+  await build({
+    ...forPage,
+    entryPoints: { "hook.script": hook },
+    format: "iife",
+    splitting: false,
+    minify: true,
+    supported: { "template-literal": false },
   });
   for (const name of LIBRARIES) {
     const licence = readFileSync(`node_modules/${name}/LICENSE`, "utf8");

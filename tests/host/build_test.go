@@ -100,6 +100,7 @@ const routesReport = `kvwasm: where each route runs
   GET /api/read         local   uses only local KV: KV
   PUT /api/item/:id     local   uses only local KV: KV
   /api/café             local   uses only local KV: KV
+  POST /api/café/       remote  uses TEAM (remote KV)
   /api/nothing          local   uses no bindings
   /api/team/:id/mine/*  local   uses only local KV: KV
   /api/team/*           remote  uses TEAM (remote KV)

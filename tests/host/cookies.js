@@ -1,7 +1,7 @@
 // The local Worker's cookies.
 import { assert } from "chai";
 import { fillOrigin, names, open, storageKeys, withClock } from "../support/store.js";
-import { baseURL, json, starter, text, using, withBuild } from "./helpers.js";
+import { baseURL, failure, json, starter, text, using, withBuild } from "./helpers.js";
 import jars from "./testdata/jars.json";
 
 const RAW = "/api/session/raw";
@@ -73,12 +73,81 @@ export default {
   "a damaged jar is an empty one": local(async ({ kv }) => {
     await set(["a=1"]);
     for (const damage of [
-      () => localStorage.setItem(localStorage.key(0), "{"),
+      () =>
+        localStorage.setItem(
+          storageKeys().find((key) => !key.startsWith("kvwasm-document")),
+          "{",
+        ),
       () => hidden(kv).put(jars.current.name, "[null]"),
     ]) {
       await damage();
       await set(["b=2"]);
       assert.equal(await sent(), "b=2");
+    }
+  }),
+
+  async "a jar that cannot be read just now fails the request, and keeps the login"(setting) {
+    let failing = false;
+    const fail = (key) => (failing ? assert.fail("no access") : localStorage.getItem(key));
+    const storage = new Proxy(localStorage, {
+      get: (real, name) => (name === "getItem" ? fail : (real[name]?.bind?.(real) ?? real[name])),
+    });
+    const gate = () => {
+      failing = true;
+    };
+    await using(await open("test", storage), (kv) =>
+      withEnv(setting, { KV: kv.api, gate }, async () => {
+        await set(["session=1"]);
+        // First after the Worker has run, and then before.
+        for (const path of ["/set?wait=1&set=b=2", "/set?set=b=2"]) {
+          assert.match((await failure(fetch(RAW + path))).message, /cookies could not be read: no access/);
+        }
+        failing = false;
+        assert.equal(await sent(), "session=1");
+      }),
+    );
+  },
+
+  async "kv.clear() ends a login, also when env has a wrapper of the binding"(setting) {
+    const methods = ["get", "getWithMetadata", "put", "delete", "list"];
+    const logged =
+      (api, name) =>
+      async (key, ...rest) =>
+        api[`${name}`](await `app/${key}`, ...rest);
+    for (const wrap of [
+      (api) => Object.fromEntries(methods.map((name) => [name, logged(api, name)])),
+      (api) => new Proxy(api, { get: (_, name) => (name === "then" ? undefined : logged(api, name)) }),
+    ]) {
+      await using(await open(), (kv) =>
+        withEnv(setting, { KV: wrap(kv.api) }, async () => {
+          await set(["session=1"]);
+          assert.equal(await sent(), "session=1");
+          await kv.clear();
+          assert.deepEqual([await sent(), storageKeys()], ["", []]);
+        }),
+      );
+    }
+  },
+
+  async "a jar moves to the first namespace, from one that was used while that was wrapped"(setting) {
+    await asUser(setting, "cache", () => set(["session=1"]));
+    await using(await open("cache"), async (cache) =>
+      using(await open("ann"), (kv) =>
+        withEnv(setting, { KV: { ...kv.api }, CACHE: cache.api }, async () => {
+          assert.equal(await sent(), "session=1");
+          await kv.clear();
+          assert.deepEqual([await sent(), storageKeys()], ["", []]);
+        }),
+      ),
+    );
+  },
+
+  "scripts lose sight of a cookie at logout, or when they remove it": local(async ({ handle }) => {
+    for (const remove of [() => handle.clear(), () => cookieStore.delete("a")]) {
+      await set(["a=1; Path=/"]);
+      assert.equal(document.cookie, "a=1");
+      await remove();
+      assert.deepEqual([document.cookie, await sent()], ["", ""]);
     }
   }),
 
@@ -157,6 +226,14 @@ export default {
       await asUser(setting, "ann", async () => assert.equal(await sent(), jars.header));
     }),
 
+  "a jar of version 0.2 is read, and kept from scripts, as it does not say which were HttpOnly": (setting) =>
+    asUser(setting, "ann", ({ api }) =>
+      withClock(async () => {
+        await hidden(api).put(jars.current.name, jars.released.text);
+        assert.deepEqual([await sent(), document.cookie], [jars.header, ""]);
+      }),
+    ),
+
   "the stored form is frozen": (setting) =>
     asUser(setting, "ann", ({ api }) =>
       withClock(async () => {
@@ -202,3 +279,19 @@ export const logOut = local(async () => {
 export const stayLoggedOut = local(async () => {
   assert.deepEqual(await json("/api/session/me"), { user: null, theme });
 });
+
+// A client reads its XSRF token as soon as the app starts, with a reload between these steps.
+
+export async function leaveAToken(setting) {
+  const start = await starter(setting, "solo");
+  start({ baseURL, env: { KV: (await open()).api } });
+  await set(["XSRF-TOKEN=1; Path=/"]);
+}
+
+export async function findItBeforeTheStoreOpens(setting) {
+  const start = await starter(setting, "solo");
+  await using(start({ baseURL, env: new Promise(() => {}) }), () =>
+    assert.equal(document.cookie, "XSRF-TOKEN=1"),
+  );
+  assert.equal(document.cookie, "");
+}

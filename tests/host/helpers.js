@@ -56,6 +56,10 @@ export function probe(kv, deployed) {
 /** A test of the build in which /api/local runs on the device and /api/team in the cloud. */
 export const routed = (test, options) => (setting) => withBuild(setting, "routes", test, options);
 
+/** The path at which the Worker gives this answer. */
+export const answering = (area, body, headers, status = 200) =>
+  `/api/${area}/text?${new URLSearchParams({ body, status, headers: JSON.stringify(headers) })}`;
+
 export const next = (target, type) =>
   new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
 

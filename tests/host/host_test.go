@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,6 +24,7 @@ const routes = placed + `"execution": [
 	{"path": "/api/read", "method": "GET", "bindings": ["KV"]},
 	{"path": "/api/item/:id", "method": "put", "bindings": ["KV"]},
 	{"path": "/api/café", "bindings": ["KV"]},
+	{"path": "/api/café/", "method": "POST", "bindings": ["TEAM"]},
 	{"path": "/api/nothing", "bindings": []},
 	{"path": "/api/team/*", "bindings": ["KV", "TEAM"]},
 	{"path": "/api/files", "bindings": ["KV", "FILES"]},
@@ -44,12 +47,57 @@ func serveThirdParty(t *testing.T) string {
 func TestWithoutThePlugin(t *testing.T) {
 	site := harness.ServePackage(t)
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
+	site.HandleFunc("/frame", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
+		w.Header().Set("Content-Type", "application/xhtml+xml") // WebKit's harness would take over an HTML page.
+		_, _ = io.WriteString(w, `<script xmlns="http://www.w3.org/1999/xhtml" src="/dist/hook.script.js"/>`)
+	})
+	site.HandleFunc("/thread.js", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
+		w.Header().Set("Content-Type", "text/javascript")
+		_, _ = io.WriteString(w, r.URL.Query().Get("code"))
+	})
+	// On an isolated page, WebKit wants this header on each module that a Web Worker imports.
+	site.HandleFunc("/dist/{file}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
+		w.Header().Set("Cache-Control", "no-store")
+		http.ServeFile(w, r, harness.Path("dist", r.PathValue("file")))
+	})
+	site.HandleFunc("/core", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, harness.Path("dist", "kv.wasm"))
+	})
 	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
 		page := engine.Open(t, site.URL)
+		t.Run("with a baseURL that has no path, the wasm still loads", func(t *testing.T) {
+			for _, wasm := range []string{"", "/core"} {
+				harness.Call[any](t, page, "host/writes.js", "withoutAPath", wasm)
+				page.Reload(t)
+			}
+		})
 		harness.RunSuite(t, page, "host/plain.js")
 		harness.RunSuite(t, page, "host/redirects.js", serveThirdParty(t))
 		harness.RunSuite(t, page, "host/loops.js")
+		harness.RunSuite(t, page, "host/writes.js")
+		harness.RunSuite(t, page, "host/outbox.js")
+		t.Run("what is sent in pagehide", func(t *testing.T) { sendInPagehide(t, page) })
 	})
+}
+
+func sendInPagehide(t *testing.T, page harness.Page) {
+	step := func(name string, args ...any) {
+		page.Reload(t)
+		harness.Call[any](t, page, "host/outbox.js", name, args...)
+	}
+	for _, store := range []string{"LocalStorageKV", "CapacitorKV"} {
+		step("clearAndExpectNone", store)
+		step("sendInPagehide", store, true)
+		step("expectOnce", store)
+		step("expectOnce", store)
+		step("sendInPagehide", store, true)
+		step("clearAndExpectNone", store)
+	}
+	step("sendInPagehide", "CapacitorKV", false)
+	step("expectOnce", "CapacitorKV")
 }
 
 func TestWithThePlugin(t *testing.T) {
@@ -78,10 +126,16 @@ func runBuilds(t *testing.T, engine harness.Engine, dir string) {
 		w.Header().Set("Content-Type", "image/svg+xml")
 		_, _ = io.WriteString(w, `<svg xmlns="http://www.w3.org/2000/svg" width="5" height="5"/>`)
 	})
+	workerd, err := url.Parse(deployed.URL)
+	require.NoError(t, err)
+	site.Handle("/real/", http.StripPrefix("/real", harness.Transparent(httputil.NewSingleHostReverseProxy(workerd))))
 	page := engine.Open(t, site.URL)
 	thirdParty := serveThirdParty(t)
+	withoutCORS := harness.Serve(t, http.NotFoundHandler()).URL
 	setting := func(bundler string) map[string]string {
-		return map[string]string{"bundler": bundler, "deployed": deployed.URL, "thirdParty": thirdParty}
+		return map[string]string{
+			"bundler": bundler, "deployed": deployed.URL, "thirdParty": thirdParty, "withoutCORS": withoutCORS,
+		}
 	}
 
 	for _, bundler := range bundlers {
@@ -95,12 +149,12 @@ func runBuilds(t *testing.T, engine harness.Engine, dir string) {
 		harness.RunSuite(t, page, "host/scope.js", setting("command"))
 		harness.RunSuite(t, page, "host/cookies.js", setting("command"))
 	})
-	for _, suite := range []string{"remote", "libraries", "startup", "clients", "xhr", "page", "media"} {
+	for _, suite := range []string{"remote", "libraries", "startup", "clients", "xhr", "page", "media", "links", "reference/index"} {
 		harness.RunSuite(t, page, "host/"+suite+".js", setting("vite"))
 	}
 
 	t.Run("a login survives a reload and ends at logout", func(t *testing.T) {
-		for _, step := range []string{"logIn", "logOut", "stayLoggedOut"} {
+		for _, step := range []string{"logIn", "logOut", "stayLoggedOut", "leaveAToken", "findItBeforeTheStoreOpens"} {
 			harness.Call[any](t, page, "host/cookies.js", step, setting("vite"))
 			page.Reload(t)
 		}

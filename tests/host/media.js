@@ -1,26 +1,22 @@
 // Images, audio and video whose address is the Worker's.
 import { assert } from "chai";
 import { open } from "../support/store.js";
+import { svg, wav } from "./files.js";
 import { next, routed, until, using, withWorker } from "./helpers.js";
-
-const svg = (width) =>
-  new Blob([`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="9"/>`], {
-    type: "image/svg+xml",
-  });
-
-/** A second of silence. */
-function wav() {
-  const header = [
-    "RIFF",
-    new Uint32Array([8036]),
-    "WAVEfmt ",
-    new Uint32Array([16, 0x10001, 8000, 8000, 0x80001]),
-  ];
-  return new Blob([...header, "data", new Uint32Array([8000]), new Uint8Array(8000)], { type: "audio/wav" });
-}
 
 const store = (path, body) => fetch(path, { method: "PUT", body });
 const shows = (image, width) => until(() => image.complete && image.naturalWidth === width);
+/** The host shows scripts the URL that was written. Another frame's getter is not patched. */
+function blobOf(image) {
+  const frame = document.body.appendChild(document.createElement("iframe"));
+  const { get } = Object.getOwnPropertyDescriptor(
+    frame.contentWindow.HTMLImageElement.prototype,
+    "currentSrc",
+  );
+  const url = get.call(image);
+  frame.remove();
+  return url;
+}
 const isFreed = (url) =>
   fetch(url.split("#")[0]).then(
     () => false,
@@ -83,7 +79,7 @@ const byEachWay = Object.entries(WAYS).map(([name, add]) => [
       const image = add(box, `${origin}/api/local/file/2${query}`);
       await shows(image, 2);
       assert.deepEqual(await changed(), ["device"]);
-      const { currentSrc } = image;
+      const currentSrc = blobOf(image);
       assert.isFalse(await isFreed(currentSrc));
       box.replaceChildren();
       await until(() => isFreed(currentSrc));
@@ -106,12 +102,11 @@ export default {
       await shows(image, 2);
       assert.isEmpty(errors);
 
-      const { currentSrc, outerHTML } = image;
+      const [currentSrc, { outerHTML }] = [blobOf(image), image];
       image.remove();
       await until(() => isFreed(currentSrc));
       box.innerHTML = outerHTML;
       box.append(image);
-      await until(() => image.currentSrc !== currentSrc);
       await Promise.all([...box.children].map((each) => shows(each, 2)));
     },
   ),
@@ -120,7 +115,7 @@ export default {
     const image = WAYS.src(box, "/api/local/file/1");
     assert.deepEqual([image.src, image.complete], [`${location.origin}/api/local/file/1`, false]);
     await image.decode();
-    const { currentSrc } = image;
+    const currentSrc = blobOf(image);
     image.src = "/api/local/hang";
     image.src = "/api/local/file/2";
     await shows(image, 2);
@@ -168,8 +163,8 @@ export default {
 
   "a lazy image waits until it is near the screen": onPage(async ({ box, probe }) => {
     const { query, changed } = probe();
-    const image = Object.assign(WAYS.src(box, `/api/local/file/2${query}`), { loading: "lazy" });
-    box.style.paddingTop = "1000vh";
+    box.style.paddingTop = "3000vh";
+    const image = Object.assign(added(box, "img"), { loading: "lazy", src: `/api/local/file/2${query}` });
     assert.isEmpty(await changed());
     box.style.paddingTop = "0";
     await shows(image, 2);
@@ -193,12 +188,38 @@ export default {
     box.innerHTML = `<audio src="${url}"></audio><video poster="/api/local/file/1"><source src="${url}"></video>`;
     const players = [...box.children, new Audio(url)];
     await until(() => players.every(({ duration }) => duration === 1));
-    await until(() => players[1].attributes.poster?.value.startsWith("blob:"));
 
     const video = Object.assign(added(box, "video"), { muted: true, src: url });
     await video.play();
     assert.deepEqual(await changed(), ["device"]);
   }),
+
+  "a player starts at the time in its fragment, or at one set early, but not at one in its query": onPage(
+    async () => {
+      await store("/api/local/file/sound", wav());
+      const paths = ["#t=0.5", "", "?a&t=0.7"].map((end) => `/api/local/file/sound${end}`);
+      const players = paths.map((path) => new Audio(path));
+      players[1].currentTime = 0.25;
+      await until(() => players.every(({ readyState, seeking }) => readyState > 1 && !seeking));
+      assert.deepEqual(
+        players.map((player) => [player.currentTime.toFixed(2), player.getAttribute("src")]),
+        ["0.50", "0.25", "0.00"].map((time, i) => [time, paths[i]]),
+      );
+    },
+  ),
+
+  "an alias that got out, as by the clipboard, still shows after its blob has gone": onPage(
+    async ({ box }) => {
+      const image = WAYS.src(box, "/api/local/file/2");
+      await shows(image, 2);
+      const alias = blobOf(image);
+      image.remove();
+      await until(() => isFreed(alias));
+      box.innerHTML = `<img src="${alias}">`;
+      await shows(box.firstChild, 2);
+      assert.equal(box.innerHTML, '<img src="/api/local/file/2">');
+    },
+  ),
 
   "with a baseURL that has no path, the app's own images still show": () =>
     withWorker(

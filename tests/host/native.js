@@ -3,10 +3,24 @@ import axios from "axios";
 import { assert } from "chai";
 import { openFeature } from "kvwasm";
 import { CapacitorKV } from "kvwasm/native";
-import { BYTES, bytesOf, failure, json, photoForm, routed, starter, text, until, using } from "./helpers.js";
+import {
+  answering,
+  BYTES,
+  bytesOf,
+  failure,
+  json,
+  next,
+  photoForm,
+  routed,
+  starter,
+  text,
+  until,
+  using,
+} from "./helpers.js";
 
 const bytes = () => new Uint8Array(BYTES);
 const post = (body, init) => ({ method: "POST", body, duplex: "half", ...init });
+const answer = (...args) => answering("team", ...args);
 
 export default {
   "each route changes its own store, by fetch and by axios": routed(async ({ probe, deployed }) => {
@@ -46,6 +60,72 @@ export default {
     const relayed = await fetch(`/api/local/relay?to=${deployed}/api/team/mirror`, post(bytes()));
     assert.deepEqual(await bytesOf(relayed.body), BYTES);
   }),
+
+  "a remote event stream opens while it is still being written": routed(async ({ deployed }) => {
+    for (const origin of ["", deployed]) {
+      const source = new EventSource(`${origin}/api/team/endless`);
+      assert.equal((await next(source, "message")).data, "open");
+      source.close();
+    }
+  }),
+
+  async "on iOS that needs CORS, and the error says so"(setting) {
+    const noCORS = { remote: { origin: setting.withoutCORS } };
+    const opening = routed(
+      () => fetch("/api/team", { headers: { Accept: "text/event-stream" } }),
+      noCORS,
+    )(setting);
+    if (Capacitor.getPlatform() === "ios")
+      assert.match((await failure(opening)).message, /allow .* with CORS/);
+    else await opening;
+  },
+
+  "a 304 and a manual redirect are the server's own": routed(async ({ deployed }) => {
+    const unchanged = await fetch(answer("", {}, 304), { headers: { "If-None-Match": '"a"' } });
+    assert.equal(unchanged.status, 304);
+    const moved = answer("", { Location: `${deployed}/api/team` }, 302);
+    assert.equal(
+      (await fetch(moved, { redirect: "manual" })).headers.get("Location"),
+      `${deployed}/api/team`,
+    );
+    assert.match((await failure(fetch(moved, { redirect: "error" }))).message, /redirected/);
+    assert.equal(await text(moved), "only the Worker says this");
+  }),
+
+  "JSON is the server's own, or the error names the cause": routed(async () => {
+    const asJSON = (body) =>
+      answer(body, { "Content-Type": "application/json", "Content-Encoding": "identity" });
+    for (const body of ['{"a":[9007199254740991,"é"]}', '"a \\"quoted\\"\\nline"', "null", ""]) {
+      assert.equal(await text(asJSON(body), post("a")), body);
+    }
+    const large = '{"id":12345678901234567890}';
+    assert.match(
+      (await failure(fetch(asJSON(large), post("a")))).message,
+      /with 200, but CapacitorHttp.*2\^53/,
+    );
+    assert.equal(await text(asJSON(large), { headers: { "If-None-Match": '"a"' } }), large);
+    const broken = await text(asJSON("{broken"), post("a")).catch(({ message }) => message);
+    assert.match(broken, /^{broken$|CapacitorHttp has changed its JSON/);
+  }),
+
+  "a direct write through CapacitorHttp cannot take a local route to the cloud": routed(
+    async ({ probe, deployed }) => {
+      const [local, remote] = [probe(), probe()];
+      const put = (area, { query }) =>
+        Capacitor.Plugins.CapacitorHttp.put({ url: `${deployed}/api/${area}${query}` });
+      assert.match((await failure(put("local", local))).message, /runs on the device.*Use fetch/);
+      await put("team", remote);
+      assert.deepEqual([await local.changed(), await remote.changed()], [[], ["cloud"]]);
+    },
+  ),
+
+  async "a download names the cure, as the WebView saves no files"(setting) {
+    const errors = [];
+    const click = () =>
+      Object.assign(document.createElement("a"), { href: "/api/local", download: "" }).click();
+    await routed(click, { onBackgroundError: ({ message }) => errors.push(message) })(setting);
+    assert.match(errors.join(), /saves no files.*Filesystem/);
+  },
 
   async "an older bridge, which does not say whether CapacitorHttp is on, is asked"(setting) {
     const found = { prompt, CapacitorNativeConfig };

@@ -265,18 +265,19 @@ export default {
     });
   },
 
-  async "one host at a time, and dispose puts fetch back"() {
+  async "a second host replaces the first, unless its options are bad, and dispose puts fetch back"() {
     const found = fetch;
-    const start = () => workersCapacitor({ worker: { fetch: echoURL }, baseURL });
-    const first = start();
-    await first.ready;
-    assert.throws(start, /already installed/);
-    first.dispose();
-    assert.equal(fetch, found);
-    await using(start(), async () => {
+    const start = (answer, options) =>
+      workersCapacitor({ worker: { fetch: () => new Response(answer) }, baseURL, ...options });
+    const first = start("first");
+    assert.throws(() => start("bad", { baseURL: "/api" }), /baseURL/);
+    assert.equal(await text("/api"), "first");
+    await using(start("second"), async () => {
+      assert.equal(await text("/api"), "second");
       first.dispose();
-      assert.equal(await text("/api"), baseURL);
+      assert.equal(await text("/api"), "second");
     });
+    assert.equal(fetch, found);
   },
 
   "bad options name their cause and leave fetch alone"() {

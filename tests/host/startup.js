@@ -68,6 +68,36 @@ export default {
     }
   },
 
+  async "a host from another copy of the module replaces the first, as after a dev server's reload"(setting) {
+    const [first, second] = await Promise.all(
+      ["vite", "command"].map((bundler) => starter({ ...setting, bundler }, "routes")),
+    );
+    await using(await open("first"), async (one) =>
+      using(await open("second"), async (other) => {
+        const replaced = first({ env: { KV: one.api } });
+        const saved = fetch;
+        await using(second({ env: { KV: other.api } }), async () => {
+          replaced.dispose();
+          await saved("/api/local?write=KV&key=a");
+          assert.deepEqual([await one.api.get("a"), await other.api.get("a")], [null, "written"]);
+        });
+      }),
+    );
+  },
+
+  async "getToken serves both sides, unless remote.getToken is there"(setting) {
+    const sent = async (area) => (await json(`/api/${area}/echo`)).headers.authorization;
+    const expecting =
+      (...tokens) =>
+      async () =>
+        assert.deepEqual([await sent("local"), await sent("team")], tokens);
+    const getToken = async () => "both";
+    await routed(expecting("Bearer both", "Bearer both"), { getToken })(setting);
+    await routed(expecting("Bearer both", "Bearer own"), { getToken, remote: { getToken: () => "own" } })(
+      setting,
+    );
+  },
+
   async "dispose puts everything back"(setting) {
     const before = patchable();
     await routed(() => assert.notSameOrderedMembers(patchable(), before))(setting);

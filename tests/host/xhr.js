@@ -1,93 +1,7 @@
-// XMLHttpRequest itself. The browser's own, talking to workerd, says what is right.
+// XMLHttpRequest, where it has no counterpart in reference/.
+import axios from "axios";
 import { assert } from "chai";
 import { next, routed, tap, until, withWorker } from "./helpers.js";
-
-const EVENTS = ["readystatechange", "loadstart", "progress", "abort", "error", "timeout", "load", "loadend"];
-
-/** Runs `script` on a new object, and returns what a client could have seen. */
-async function observe(script, base) {
-  const xhr = new XMLHttpRequest();
-  const events = [];
-  for (const type of EVENTS) {
-    xhr.addEventListener(type, () => events.push(`${type} ${xhr.readyState} ${xhr.status}`));
-  }
-  const ended = next(xhr, "loadend");
-  const result = await script(xhr, base, ended);
-  await ended;
-  // How often progress is reported depends on the network, and WebKit may add one at the end.
-  return {
-    events: [...new Set(events)].filter((seen) => !seen.startsWith("progress 4")),
-    result,
-    state: xhr.readyState,
-  };
-}
-
-const nameOfError = (act) => {
-  try {
-    act();
-  } catch (error) {
-    return error.name;
-  }
-};
-
-const download = (type, body, responseType, read) => async (xhr, base, ended) => {
-  await fetch(`${base}/file/x`, { method: "PUT", body, headers: { "Content-Type": type } });
-  xhr.open("GET", `${base}/file/x`);
-  xhr.responseType = responseType;
-  xhr.send("ignored");
-  await ended;
-  return [read(xhr), xhr.getResponseHeader("CONTENT-type"), xhr.responseURL === `${base}/file/x`];
-};
-
-const SCRIPTS = {
-  "text in another charset": download(
-    "text/plain; charset=latin1",
-    new Uint8Array([233]),
-    "",
-    (x) => x.responseText,
-  ),
-  JSON: download("text/plain", '{"a":1}', "json", (x) => [x.response, nameOfError(() => x.responseText)]),
-  "broken JSON": download("application/json", "{", "json", (x) => x.response),
-  XML: download("application/xml", "<a>é</a>", "", (x) => x.responseXML.documentElement.textContent),
-  HTML: download("text/html; charset=utf-8", "<title>é</title>", "document", (x) => x.response.title),
-  "repeated headers, and misuse": async (xhr, base, ended) => {
-    xhr.open("post", `${base}/echo`);
-    xhr.setRequestHeader("A", "1");
-    xhr.setRequestHeader("a", "2");
-    xhr.send(new URLSearchParams({ b: "é" }));
-    const errors = [() => xhr.send(), () => xhr.setRequestHeader("b", "1")].map(nameOfError);
-    await ended;
-    const { method, headers, body } = JSON.parse(xhr.response);
-    return [
-      errors,
-      method,
-      headers.a,
-      headers["content-type"].toLowerCase(),
-      headers["content-length"],
-      body,
-    ];
-  },
-  "an abort": (xhr, base) => {
-    xhr.open("GET", `${base}/hang`);
-    xhr.send();
-    xhr.abort();
-  },
-  "a timeout": (xhr, base) => {
-    xhr.open("GET", `${base}/hang`);
-    xhr.timeout = 5;
-    xhr.send();
-  },
-};
-
-const likeTheBrowser = Object.entries(SCRIPTS).map(([name, script]) => [
-  `as the browser's own: ${name}`,
-  routed(async ({ deployed }) => {
-    assert.deepEqual(
-      await observe(script, `${deployed}/api/local`),
-      await observe(script, `${deployed}/api/team`),
-    );
-  }),
-]);
 
 async function get(xhr, url) {
   xhr.open("GET", url);
@@ -97,7 +11,25 @@ async function get(xhr, url) {
 }
 
 export default {
-  ...Object.fromEntries(likeTheBrowser),
+  "a tracer that patches the prototype is called": routed(async () => {
+    const { prototype } = XMLHttpRequest;
+    const found = {
+      open: prototype.open,
+      setRequestHeader: prototype.setRequestHeader,
+      send: prototype.send,
+    };
+    const calls = [];
+    for (const [name, method] of Object.entries(found)) {
+      prototype[name] = function (...args) {
+        calls.push(name);
+        if (name === "send") this.setRequestHeader("Traceparent", "1");
+        return method.apply(this, args);
+      };
+    }
+    const seen = await axios("/api/local/echo").finally(() => Object.assign(prototype, found));
+    assert.includeMembers(calls, Object.keys(found));
+    assert.include(seen.data.headers, { traceparent: "1", origin: new URL(seen.data.url).origin });
+  }),
 
   "one object serves the Worker and the network in turn": routed(async ({ thirdParty }) => {
     const xhr = new XMLHttpRequest();

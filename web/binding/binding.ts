@@ -1,4 +1,5 @@
 // The five methods of a KVNamespace. Each coerces its arguments and hands them to the store.
+import { answerProbe } from "../hidden.js";
 import type { Session } from "../session.js";
 import type { KVNamespace } from "../types.js";
 import { need, toGet, toList, toPut, toValue } from "./coerce.js";
@@ -13,12 +14,13 @@ export function createBinding(session: Session): KVNamespace {
     need(args, 1, withMetadata ? "getWithMetadata(key)" : "get(key)");
     const keys = Array.isArray(args[0]) ? Array.from(args[0], (key) => `${key}`) : `${args[0]}`;
     const get = toGet(args[1], session.ignoreUnknown);
-    return typeof keys === "string"
-      ? store.get(keys, get, withMetadata)
-      : store.getMany(keys, get, (many) => toMap(keys, many, get, withMetadata));
+    if (typeof keys !== "string")
+      return store.getMany(keys, get, (many) => toMap(keys, many, get, withMetadata));
+    answerProbe(keys, binding);
+    return store.get(keys, get, withMetadata);
   }
 
-  return {
+  const binding = {
     async get(...args: unknown[]) {
       return read(args, false);
     },
@@ -48,4 +50,5 @@ export function createBinding(session: Session): KVNamespace {
       return toListResult(await store.list(toList(options, session.ignoreUnknown)));
     },
   } as KVNamespace;
+  return binding;
 }

@@ -1,5 +1,6 @@
 // Turns the `wasm` option into a compiled module, or into an error that says what to do.
 import type { WasmSource } from "../types.js";
+import { ACCEPT_WASM } from "./accept.js";
 
 const CURE =
   "Ship kvwasm/kv.wasm with the app (the build plugin does), or give its address as the `wasm` option";
@@ -42,7 +43,7 @@ async function compileFrom(source: string | URL | Response | BufferSource): Prom
     if (bytes) return await WebAssembly.compile(bytes);
     // A Response is cloned so that opening can be tried again with it.
     const response = address
-      ? await fetch(source)
+      ? await fetch(source, { headers: { accept: ACCEPT_WASM } })
       : source instanceof Response
         ? source.clone()
         : new Response(source);

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -69,11 +71,15 @@ func (d *Device) result(response *http.Response, responseType string) (object, e
 
 	isJSON := responseType == "json" || strings.Contains(response.Header.Get("Content-Type"), "application/json")
 	switch {
-	case isJSON && json.Valid(body):
+	case isJSON && !d.ios:
+		if result["data"], err = parseAsAndroid(string(body)); err != nil {
+			return nil, err
+		}
+	case isJSON && json.Valid(body): // The page's own parser rounds its large integers.
 		result["data"] = json.RawMessage(body)
-	case isJSON && d.ios:
+	case isJSON:
 		result["data"] = "The data couldn’t be read because it isn’t in the correct format."
-	case !isJSON && (responseType == "blob" || responseType == "arraybuffer"):
+	case responseType == "blob" || responseType == "arraybuffer":
 		result["data"] = base64.StdEncoding.EncodeToString(body)
 	case !d.ios: // Android reads text line by line, and joins the lines again.
 		result["data"] = strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(body)), "\n")
@@ -81,4 +87,21 @@ func (d *Device) result(response *http.Response, responseType string) (object, e
 		result["data"] = string(body)
 	}
 	return result, err
+}
+
+var integer = regexp.MustCompile(`^-?\d+$`)
+
+// parseAsAndroid has the shortcuts that Android's side takes with JSON that is not an object or an array.
+func parseAsAndroid(body string) (any, error) {
+	text := strings.TrimSpace(body)
+	if len(text) > 1 && strings.HasPrefix(text, `"`) && strings.HasSuffix(text, `"`) {
+		return text[1 : len(text)-1], nil // Its escapes stay as they are.
+	}
+	if _, err := strconv.ParseInt(text, 10, 32); err != nil && integer.MatchString(text) {
+		return nil, rejection{"NumberFormatException", "For input string: " + strconv.Quote(text)}
+	}
+	if json.Valid([]byte(text)) {
+		return json.RawMessage(text), nil
+	}
+	return body, nil
 }

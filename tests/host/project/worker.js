@@ -5,6 +5,7 @@ import { cors } from "hono/cors";
 import files from "./files.js";
 import libraries from "./libraries.js";
 import platform from "./platform.js";
+import recorded from "./recorded.js";
 import session from "./session.js";
 
 const STORES = ["KV", "TEAM", "FILES"];
@@ -16,6 +17,7 @@ const app = new Hono()
     for (const name of c.req.queries("write") ?? []) await c.env[name].put(c.req.query("key"), "written");
     await next();
   })
+  .route("/api/:area", recorded)
   .route("/api/:area", files)
   .route("/api/libraries", libraries)
   .route("/api/platform", platform)

@@ -1,31 +1,14 @@
-// Media elements that the parser or cloneNode makes, and elements that leave the page.
-import { eachRoot, redefine, type Undo, undoAll, wrap } from "../patch.js";
-import { ALL_ATTRIBUTES, MEDIA_SELECTOR } from "./attributes.js";
-import type { MediaLoader } from "./loader.js";
+// Media elements that the parser or a clone makes. By the time an observer runs, the browser has begun to load.
+import type { Claims } from "../../claims.js";
+import { type Undo, undoAll, wrap, wrapSetter } from "../patch.js";
+import { MEDIA_TAG } from "./attributes.js";
+import { isUnpatched, unpatched } from "./unpatched.js";
 
-export function interceptMarkup(loader: MediaLoader, workerAuthority: string): Undo {
-  const observer = new MutationObserver((records) => {
-    for (const { type, target, addedNodes } of records) {
-      if (type === "attributes") loader.adopt(target as Element);
-      for (const node of addedNodes) if (node instanceof Element) adoptWithin(node, loader);
-    }
-    loader.followPage();
-  });
-  return undoAll([
-    eachRoot((root) => {
-      for (const child of root.children) adoptWithin(child, loader);
-      observer.observe(root, { subtree: true, childList: true, attributeFilter: ALL_ATTRIBUTES });
-    }),
-    () => observer.disconnect(),
-    ...interceptParsing(loader, workerAuthority),
-  ]);
-}
+/** Gives aliases to the Worker's URLs in and below a node. Returns whether there are any. */
+type Adopt = (node: Node) => boolean;
 
-/** Returns whether any of the elements shows something of the Worker's. */
-function adoptWithin(root: Element, loader: MediaLoader): boolean {
-  return (
-    [root, ...root.querySelectorAll(MEDIA_SELECTOR)].filter((element) => loader.adopt(element)).length > 0
-  );
+export function interceptMarkup(adopt: Adopt, claims: () => Claims | undefined): Undo {
+  return undoAll([...interceptParsing(adopt, claims), ...interceptCloning(adopt)]);
 }
 
 const INSERT = {
@@ -35,55 +18,38 @@ const INSERT = {
   afterend: "after",
 } as const;
 
-/**
- * By the time the observer runs, the browser has begun to load. That is harmless for a path, which stays on
- * the phone, but a full address would reach the cloud. So such markup is parsed where nothing loads.
- */
-function interceptParsing(loader: MediaLoader, workerAuthority: string): Undo[] {
-  const setInnerHTML = Object.getOwnPropertyDescriptor(Element.prototype, "innerHTML")?.set;
-
+/** Markup that may name the Worker is parsed where nothing loads. */
+function interceptParsing(adopt: Adopt, claims: () => Claims | undefined): Undo[] {
   /** Returns the nodes that `markup` makes inside `parent`, or nothing if the browser may parse it. */
   function parseAside(parent: Node | null, markup: unknown): Node[] | undefined {
     const text = String(markup);
     // Aside, the content of a <noscript> would become elements.
-    if (!text.includes(workerAuthority) || /<noscript/i.test(text)) return;
+    if (isUnpatched() || !claims()?.mayBeIn(text) || !MEDIA_TAG.test(text) || /<noscript/i.test(text)) return;
     const context = parent instanceof ShadowRoot ? parent.host : parent;
     if (!(context instanceof Element) || context.ownerDocument !== document) return;
     const aside = document.implementation
       .createHTMLDocument()
       .createElementNS(context.namespaceURI, context.localName);
-    setInnerHTML?.call(aside, markup);
-    return adoptWithin(aside, loader) ? [...aside.childNodes] : undefined;
+    unpatched(() => Object.assign(aside, { innerHTML: markup }));
+    if (!adopt(aside)) return;
+    for (const player of aside.querySelectorAll("audio, video")) queueMicrotask(() => start(player));
+    return [...aside.childNodes];
   }
 
-  function interceptSetter<Target extends Node>(
-    prototype: Target,
-    name: string,
-    parentOf: (target: Target) => Node | null,
-    insert: (target: Target, nodes: Node[]) => void,
-  ): Undo {
-    const { get, set } = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
-    return redefine(prototype, name, {
-      get,
-      set(this: Target, markup) {
-        const nodes = parseAside(parentOf(this), markup);
-        if (nodes) insert(this, nodes);
-        else set?.call(this, markup);
-      },
+  const interceptInnerHTML = (prototype: Element | ShadowRoot) =>
+    wrapSetter(prototype, "innerHTML", (parent, markup, found) => {
+      const nodes = parseAside(parent, markup);
+      if (nodes) parent.replaceChildren(...nodes);
+      else found(markup);
     });
-  }
-
-  const itself = (node: Node) => node;
-  const fill = (parent: ParentNode, nodes: Node[]) => parent.replaceChildren(...nodes);
   return [
-    interceptSetter<Element>(Element.prototype, "innerHTML", itself, fill),
-    interceptSetter<ShadowRoot>(ShadowRoot.prototype, "innerHTML", itself, fill),
-    interceptSetter(
-      Element.prototype,
-      "outerHTML",
-      (old) => old.parentNode,
-      (old, nodes) => old.replaceWith(...nodes),
-    ),
+    interceptInnerHTML(Element.prototype),
+    interceptInnerHTML(ShadowRoot.prototype),
+    wrapSetter(Element.prototype, "outerHTML", (old, markup, found) => {
+      const nodes = parseAside(old.parentNode, markup);
+      if (nodes) old.replaceWith(...nodes);
+      else found(markup);
+    }),
     wrap(
       Element.prototype,
       "insertAdjacentHTML",
@@ -94,6 +60,41 @@ function interceptParsing(loader: MediaLoader, workerAuthority: string): Undo[] 
           const nodes = insert && parseAside(isInside ? this : this.parentNode, markup);
           if (nodes) this[insert](...nodes);
           else found.call(this, where, markup);
+        },
+    ),
+  ];
+}
+
+/** WebKit does not look at the <source>s of a player that comes from another document. */
+function start(player: Element): void {
+  unpatched(() => {
+    if (player instanceof HTMLMediaElement && player.networkState === player.NETWORK_EMPTY) player.load();
+  });
+}
+
+/** A clone may never join the page, where the observer would find it. */
+function interceptCloning(adopt: Adopt): Undo[] {
+  function adopted<Clone extends Node>(clone: Clone): Clone {
+    adopt(clone);
+    return clone;
+  }
+  return [
+    wrap(
+      Node.prototype,
+      "cloneNode",
+      (found) =>
+        function (this: Node, deep) {
+          return adopted(found.call(this, deep));
+        },
+    ),
+    wrap(
+      Document.prototype,
+      "importNode",
+      (found) =>
+        function <Clone extends Node>(this: Document, node: Clone, deep?: boolean | ImportNodeOptions) {
+          // WebKit loads an image as it copies it out of a template, so the original needs its alias too.
+          if (this === document && node instanceof Node) adopt(node);
+          return adopted(found.call(this, node, deep) as Clone);
         },
     ),
   ];

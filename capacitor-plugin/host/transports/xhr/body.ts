@@ -1,3 +1,5 @@
+import { join } from "../../../http/body.js";
+
 /** The body that an XMLHttpRequest has received so far, in the forms that `responseType` can ask for. */
 export class XHRBody {
   size = 0;
@@ -40,25 +42,15 @@ export class XHRBody {
 
   private convert(type: XMLHttpRequestResponseType): unknown {
     if (type === "blob") return new Blob(this.chunks, { type: this.type });
-    if (type === "arraybuffer") return this.bytes().buffer;
+    if (type === "arraybuffer") return join(this.chunks).buffer;
     try {
-      if (type === "json") return JSON.parse(new TextDecoder().decode(this.bytes()));
+      if (type === "json") return JSON.parse(new TextDecoder().decode(join(this.chunks)));
       const essence = this.type.split(";")[0].trim().toLowerCase() || "text/xml";
       const parseAs = essence.endsWith("+xml") ? "application/xml" : essence;
       return new DOMParser().parseFromString(this.text(), parseAs as DOMParserSupportedType);
     } catch {
       return null; // As the browser does with what it cannot parse.
     }
-  }
-
-  private bytes(): Uint8Array {
-    const bytes = new Uint8Array(this.size);
-    let offset = 0;
-    for (const chunk of this.chunks) {
-      bytes.set(chunk, offset);
-      offset += chunk.byteLength;
-    }
-    return bytes;
   }
 }
 

@@ -1,8 +1,9 @@
 // One XMLHttpRequest to the Worker, from open() to its last event, after https://xhr.spec.whatwg.org.
 // @mswjs/interceptors does not serve: it reads a blob as text, and knows neither abort nor timeout.
-import { toCall } from "../../../http/call.js";
-import { multipart } from "../../../http/multipart.js";
-import type { Responder } from "../../router.js";
+import { nextTask } from "../../../../web/wasm/next-task.js";
+import { plainBody } from "../../../http/body.js";
+import { type FetchCall, toCall } from "../../../http/call.js";
+import type { Hook } from "../../hook/hook.js";
 import { XHRBody } from "./body.js";
 
 const [UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE] = [0, 1, 2, 3, 4];
@@ -24,8 +25,7 @@ export class Exchange {
     private readonly xhr: XMLHttpRequest,
     private readonly method: string,
     private readonly url: URL,
-    private readonly respond: Responder,
-    private readonly onError: (error: unknown) => void,
+    private readonly hook: Hook,
   ) {}
 
   get status(): number {
@@ -75,17 +75,22 @@ export class Exchange {
 
   send(given?: Document | XMLHttpRequestBodyInit | null): void {
     this.expectUnsent();
-    const body = /^(GET|HEAD)$/i.test(this.method) ? null : toBlob(given);
+    const { xhr, url, method } = this;
+    const credentials = xhr.withCredentials ? "include" : "same-origin";
+    const init = { method, headers: this.headers, credentials, signal: this.controller.signal } as const;
+    const call = toCall(url, url, { ...init, body: /^(GET|HEAD)$/i.test(method) ? null : toBody(given) });
+    const { headers, body } = plainBody(call);
+    // A Blob has a size for the progress events, and keeps the bytes as they are now.
+    const blob = body === null ? null : new Blob([body as BlobPart]);
     this.sending = true;
-    this.uploading = body !== null;
-    if (this.xhr.timeout) this.timer = setTimeout(() => this.fail("timeout"), this.xhr.timeout);
-    if (body?.type && !this.headers.has("content-type")) this.headers.set("content-type", body.type);
+    this.uploading = blob !== null;
+    if (xhr.timeout) this.timer = setTimeout(() => this.fail("timeout"), xhr.timeout);
 
-    fire(this.xhr, "loadstart");
-    if (this.uploading) fire(this.xhr.upload, "loadstart", 0, body?.size);
-    this.exchange(body).catch((error) => {
+    fire(xhr, "loadstart");
+    if (this.uploading) fire(xhr.upload, "loadstart", 0, blob?.size);
+    this.exchange({ ...call, headers, body: blob }, blob?.size).catch((error) => {
       if (!this.sending) return;
-      this.onError(error); // An error event cannot say what went wrong.
+      this.hook.onError(error); // An error event cannot say what went wrong.
       this.fail("error");
     });
   }
@@ -105,15 +110,13 @@ export class Exchange {
   }
 
   // A listener may abort or reopen at any event, which is why `sending` is checked after each.
-  private async exchange(body: Blob | null): Promise<void> {
-    const { xhr, url, method, headers } = this;
-    const credentials = xhr.withCredentials ? "include" : "same-origin";
-    const { signal } = this.controller;
-    const response = await this.respond(toCall(url, url, { method, headers, body, credentials, signal }));
-    if (this.sending && body) {
-      this.uploading = false;
-      for (const type of ["progress", "load", "loadend"]) fire(xhr.upload, type, body.size, body.size);
-    }
+  private async exchange(call: FetchCall, size?: number): Promise<void> {
+    const { xhr, hook } = this;
+    // The local Worker has the body at once. Of a remote one, only the response shows that it has.
+    const isLocal = hook.host?.claims.isLocal(call.method, call.url);
+    if (this.uploading && isLocal) nextTask().then(() => this.finishUpload(size));
+    const response = await hook.respond(call);
+    this.finishUpload(size);
     if (!this.sending) return;
 
     const received = new XHRBody(this.mimeType ?? response.headers.get("content-type") ?? "");
@@ -136,6 +139,12 @@ export class Exchange {
     received.end();
     this.enter(DONE);
     for (const type of ["load", "loadend"]) fire(xhr, type, received.size, total);
+  }
+
+  private finishUpload(size?: number): void {
+    if (!this.sending || !this.uploading) return;
+    this.uploading = false;
+    for (const type of ["progress", "load", "loadend"]) fire(this.xhr.upload, type, size, size);
   }
 
   private fail(type: "abort" | "error" | "timeout"): void {
@@ -173,18 +182,8 @@ function fire(target: EventTarget, type: string, loaded = 0, total = 0): void {
   target.dispatchEvent(new ProgressEvent(type, { loaded, total, lengthComputable: total > 0 }));
 }
 
-/** A Blob has a size for the progress events, and the type that the browser would send. */
-function toBlob(body: Document | XMLHttpRequestBodyInit | null | undefined): Blob | null {
-  if (body === undefined || body === null) return null;
-  if (body instanceof Blob) return body;
-  if (body instanceof FormData) return multipart(body);
-  if (body instanceof ArrayBuffer || ArrayBuffer.isView(body)) return new Blob([body]);
-  if (body instanceof URLSearchParams) return textBlob(body, "application/x-www-form-urlencoded");
-  if (!(body instanceof Document)) return textBlob(body, "text/plain");
+function toBody(body: Document | XMLHttpRequestBodyInit | null | undefined): BodyInit | null | undefined {
+  if (!(globalThis.Document && body instanceof Document)) return body as BodyInit | null | undefined;
   const type = body.contentType === "text/html" ? "text/html" : "application/xml";
-  return textBlob(new XMLSerializer().serializeToString(body), type);
-}
-
-function textBlob(text: unknown, type: string): Blob {
-  return new Blob([String(text)], { type: `${type};charset=utf-8` });
+  return new Blob([new XMLSerializer().serializeToString(body)], { type: `${type};charset=utf-8` });
 }

@@ -1,8 +1,11 @@
-// XMLHttpRequest, which axios, Angular and rxjs use. Every object stays the browser's own.
-// One that is opened for the Worker gets an Exchange's members laid over its own.
-import type { Background } from "../../background.js";
-import type { Router } from "../../router.js";
-import { type Undo, wrap } from "../patch.js";
+// XMLHttpRequest, which axios, Angular and rxjs use. Every object stays the browser's own. For one that is
+// opened for the Worker, the prototype's members turn to an Exchange, so that a later patch of them is called.
+
+import { isWrite } from "../../../http/call.js";
+import { bridge, capacitorHttpIsOn } from "../../../http/capacitor.js";
+import type { Hook } from "../../hook/hook.js";
+import { isAppOrigin } from "../../hook/lost-write.js";
+import { type Undo, undoAll, wrap, wrapConstructor, wrapGetter } from "../patch.js";
 import { Exchange } from "./exchange.js";
 
 const GETTERS = [
@@ -14,73 +17,73 @@ const GETTERS = [
   "responseText",
   "responseXML",
 ] as const;
-const METHODS = [
-  "setRequestHeader",
-  "overrideMimeType",
-  "send",
-  "abort",
-  "getResponseHeader",
-  "getAllResponseHeaders",
-] as const;
+/** These send nothing, so the browser and any earlier patch get them too. */
+const SHARED_METHODS = ["setRequestHeader", "overrideMimeType", "abort"];
+const METHODS = [...SHARED_METHODS, "send", "getResponseHeader", "getAllResponseHeaders"];
 
-export function interceptXHR(router: Router, background: Background): Undo {
-  // Not a patch of the prototype, which CapacitorHttp overwrites whenever it makes an object.
-  return wrap(
-    globalThis,
-    "XMLHttpRequest",
-    (found) =>
-      new Proxy(found, {
-        construct: (...args) => withRoutedOpen(Reflect.construct(...args), router, background),
-      }),
+type Method = (this: XMLHttpRequest, ...args: unknown[]) => unknown;
+
+export function interceptXHR(hook: Hook): Undo {
+  const prototype = (bridge.CapacitorWebXMLHttpRequest ?? globalThis.XMLHttpRequest)?.prototype;
+  if (!prototype) return () => {};
+  const exchanges = new WeakMap<XMLHttpRequest, Exchange>();
+
+  const routed = (name: string) => (found: Method) =>
+    function (this: XMLHttpRequest, ...args: unknown[]) {
+      const exchange = exchanges.get(this);
+      if (!exchange || SHARED_METHODS.includes(name)) {
+        const result = found.apply(this, args);
+        if (!exchange) return result;
+      }
+      return Reflect.get(exchange, name).apply(exchange, args);
+    };
+
+  const routedOpen = (found: Method) =>
+    function (this: XMLHttpRequest, ...args: unknown[]) {
+      const [method, input, ...rest] = args as [string, string | URL, ...unknown[]];
+      const url = claim(hook, `${method}`, input, rest.length > 0 && !rest[0]);
+      const previous = exchanges.get(this);
+      previous?.cancel();
+      if (url) exchanges.set(this, new Exchange(this, `${method}`, url, hook));
+      else exchanges.delete(this);
+      // CapacitorHttp takes over an object that is opened in any other way.
+      found.apply(this, url && capacitorHttpIsOn() ? ["GET", "/"] : args);
+      // To the browser it has been open all along.
+      if (previous && previous.readyState !== this.OPENED) this.dispatchEvent(new Event("readystatechange"));
+    };
+
+  const methods = prototype as unknown as Record<string, Method>;
+  const patched: Record<string, { method: Method; undo: Undo }> = {};
+  function patchMethods(): void {
+    for (const name of ["open", ...METHODS]) {
+      if (patched[name]?.method === methods[name]) continue;
+      const undo = wrap(methods, name, name === "open" ? routedOpen : routed(name));
+      patched[name] = { method: methods[name], undo };
+    }
+  }
+  patchMethods();
+
+  return undoAll([
+    ...GETTERS.map((name) =>
+      wrapGetter(prototype, name, (xhr, found) =>
+        exchanges.has(xhr) ? exchanges.get(xhr)?.[name] : found(),
+      ),
+    ),
+    // CapacitorHttp overwrites the methods whenever it makes an object.
+    ...(capacitorHttpIsOn() ? [wrapConstructor("XMLHttpRequest", patchMethods)] : []),
+    () => undoAll(Object.values(patched).map(({ undo }) => undo))(),
+  ]);
+}
+
+function claim(hook: Hook, method: string, input: string | URL, isSync: boolean): URL | undefined {
+  // Left to the browser, a remote upload reports its real progress.
+  if (!isSync) return hook.take(method, input, hook.host?.claims.rules.amendsRemote);
+  const url = hook.take(method, input);
+  // It cannot wait for a host, and until there is one only this is sure to be the Worker's.
+  if (!url || !(hook.host || (isWrite(method) && isAppOrigin(url)))) return undefined;
+  throw new DOMException(
+    `The Worker cannot answer a synchronous XMLHttpRequest for ${url.pathname}. ` +
+      "Leave out the third argument of open(), or use fetch.",
+    "InvalidAccessError",
   );
-}
-
-function withRoutedOpen(xhr: XMLHttpRequest, router: Router, background: Background): XMLHttpRequest {
-  let current: Exchange | undefined;
-  // Looked up late, as others patch the prototype too. A wrapper beneath ours may have set its own.
-  const own: XMLHttpRequest["open"] | undefined = Object.getOwnPropertyDescriptor(xhr, "open")?.value;
-  const openInBrowser = (...args: unknown[]) => (own ?? Object.getPrototypeOf(xhr).open).apply(xhr, args);
-
-  function open(...args: [method: string, url: string | URL, async?: boolean]): void {
-    const [method, input] = args;
-    const isSync = args.length > 2 && !args[2];
-    // Left to the browser, a remote upload reports its real progress.
-    const url =
-      router.amendsRemote && !isSync ? router.claim(input) : router.claimUnlessDirect(method, input);
-    if (url && isSync) {
-      throw new DOMException(
-        `The Worker cannot answer a synchronous XMLHttpRequest for ${url.pathname}. ` +
-          "Leave out the third argument of open(), or use fetch.",
-        "InvalidAccessError",
-      );
-    }
-
-    if (current) {
-      current.cancel();
-      for (const name of [...GETTERS, ...METHODS]) Reflect.deleteProperty(xhr, name);
-    }
-    current = url && new Exchange(xhr, method, url, router.respond, background.onError);
-    if (!current) {
-      openInBrowser(...args);
-      return;
-    }
-    // Opening also ends what the browser was sending for this object.
-    if (xhr.readyState !== xhr.UNSENT) openInBrowser("GET", "data:,");
-    overlay(xhr, current);
-    xhr.dispatchEvent(new Event("readystatechange"));
-  }
-
-  return Object.defineProperty(xhr, "open", { value: open, writable: true, configurable: true });
-}
-
-function overlay(xhr: XMLHttpRequest, members: Exchange): void {
-  for (const name of GETTERS)
-    Object.defineProperty(xhr, name, { get: () => members[name], configurable: true });
-  for (const name of METHODS) {
-    Object.defineProperty(xhr, name, {
-      value: members[name].bind(members),
-      writable: true,
-      configurable: true,
-    });
-  }
 }

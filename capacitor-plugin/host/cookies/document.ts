@@ -1,0 +1,127 @@
+// `document.cookie`, which shows the jar's cookies beside the browser's own, and whose cookies reach the Worker.
+import { pageStorage } from "../entries.js";
+import { type Undo, undoAll, wrapGetter, wrapSetter } from "../transports/patch.js";
+import { interceptCookieStore } from "./cookie-store.js";
+import type { CookieJar } from "./jar.js";
+import { applyFromScript, type Cookie, cookieHeader, cookiesFor, namesIn, setCookieLines } from "./rules.js";
+
+export class DocumentCookies {
+  /** The jar's cookies that are not HttpOnly. */
+  private readable: Cookie[] = [];
+  /** What the page has set, and the jar does not have yet. */
+  private readonly unsaved: ((cookies: Cookie[]) => Cookie[])[] = [];
+  /** A client reads its XSRF token at once, before the store has opened. So a copy of `readable` is kept here. */
+  private readonly copyKey: string;
+  /** The browser's own accessor, or that of Capacitor's cookies plugin. */
+  private readonly owner = Object.hasOwn(document, "cookie") ? document : Document.prototype;
+  private readonly browser = Object.getOwnPropertyDescriptor(this.owner, "cookie");
+
+  constructor(
+    private readonly jar: CookieJar,
+    origin: string,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.copyKey = `kvwasm-document-cookies:${origin}`;
+  }
+
+  intercept(): Undo {
+    const { jar, owner } = this;
+    this.readable = this.readCopy();
+    jar.onChange = (cookies, written) => {
+      this.readable = cookies.filter(({ script }) => script);
+      if (written) this.writeCopy(this.readable);
+    };
+    const refresh = () => void jar.refresh().catch(this.onError);
+    const onStorage = ({ key }: StorageEvent) => key === this.copyKey && refresh();
+    addEventListener("storage", onStorage);
+    refresh();
+
+    return undoAll([
+      wrapGetter(owner, "cookie", (self, found) => (self === document ? this.get() : found())),
+      wrapSetter(owner, "cookie", (self, line, found) => {
+        found(line);
+        if (self === document) this.set(`${line}`);
+      }),
+      interceptCookieStore({
+        readable: () =>
+          cookiesFor(this.current(), location.pathname).map(({ name, value }) => ({ name, value })),
+        set: (line) => this.set(line),
+      }),
+      () => {
+        removeEventListener("storage", onStorage);
+        jar.onChange = () => {};
+        this.writeCopy([]); // The next host may be another user's.
+      },
+    ]);
+  }
+
+  /** The Cookie header for a request: the jar's cookies, and the page's that have other names. */
+  header(cookies: Cookie[], pathname: string): string {
+    const fromJar = cookieHeader(cookies, pathname);
+    const fromBrowser = this.inBrowser();
+    if (!fromJar || !fromBrowser) return fromJar || fromBrowser;
+    const taken = namesIn(fromJar);
+    return [fromJar, ...fromBrowser.split("; ").filter((pair) => !taken.includes(namesIn(pair)[0]))].join(
+      "; ",
+    );
+  }
+
+  /** A cookie that the Worker sets or removes takes the place of the page's. */
+  giveWayTo(headers: Headers): void {
+    const held = namesIn(this.inBrowser());
+    for (const line of setCookieLines(headers)) {
+      const [name] = namesIn(line);
+      if (!name || !held.includes(name)) continue;
+      const path = /;\s*path=[^;]*/i.exec(line)?.[0] ?? "";
+      this.browser?.set?.call(
+        document,
+        `${name}=; Max-Age=0${path}${location.protocol === "https:" ? "; Secure" : ""}`,
+      );
+    }
+  }
+
+  private inBrowser(): string {
+    return this.browser?.get?.call(document) ?? "";
+  }
+
+  private current(): Cookie[] {
+    return this.unsaved.reduce((cookies, edit) => edit(cookies), this.readable);
+  }
+
+  private get(): string {
+    return this.header(this.current(), location.pathname);
+  }
+
+  /** The jar takes what the browser does not show: a cookie for another path or, under capacitor://, any. */
+  private set(line: string): void {
+    const [name] = namesIn(line);
+    const isInJar = this.current().some((cookie) => cookie.name === name);
+    const isInBrowser = this.inBrowser().split("; ").includes(line.split(";")[0].trim());
+    const { hostname, pathname } = location;
+    const edit = (cookies: Cookie[]) => applyFromScript(cookies, line, hostname, pathname);
+    if (!isInJar && (isInBrowser || edit([]).length === 0)) return;
+    this.unsaved.push(edit);
+    const saving = this.jar.change(edit).finally(() => this.unsaved.shift());
+    saving.catch(this.onError);
+  }
+
+  private readCopy(): Cookie[] {
+    try {
+      return JSON.parse(pageStorage()?.getItem(this.copyKey) ?? "[]").filter(
+        ({ path }: Cookie) => path.length,
+      );
+    } catch {
+      return []; // The jar has them too.
+    }
+  }
+
+  private writeCopy(cookies: Cookie[]): void {
+    try {
+      // First, as no copy is better than an old one.
+      pageStorage()?.removeItem(this.copyKey);
+      if (cookies.length > 0) pageStorage()?.setItem(this.copyKey, JSON.stringify(cookies));
+    } catch {
+      // There is no room, and the jar has them too.
+    }
+  }
+}

@@ -1,0 +1,68 @@
+// What scripts see of a player while it waits for the Worker.
+import { type Undo, undoAll, wrap, wrapGetter, wrapSetter } from "../patch.js";
+import type { Player } from "./player.js";
+import { isUnpatched } from "./unpatched.js";
+
+const WHILE_WAITING: Record<string, (player: Player) => unknown> = {
+  readyState: () => HTMLMediaElement.HAVE_NOTHING,
+  duration: () => Number.NaN,
+  ended: () => false,
+  error: () => null,
+  paused: ({ wantsPlay }) => !wantsPlay,
+  currentTime: ({ startTime }) => startTime ?? 0,
+  networkState: ({ isDeferred }) => HTMLMediaElement[isDeferred ? "NETWORK_IDLE" : "NETWORK_LOADING"],
+};
+
+/** `playerOf` gives nothing for an element that has never had one of the Worker's URLs. */
+export function interceptPlayers(playerOf: (element: HTMLMediaElement) => Player | undefined): Undo {
+  const { prototype } = HTMLMediaElement;
+  const anyPlayer = (element: HTMLMediaElement) => (isUnpatched() ? undefined : playerOf(element));
+  const waiting = (element: HTMLMediaElement) => {
+    const player = anyPlayer(element);
+    return player?.isWaiting ? player : undefined;
+  };
+
+  return undoAll([
+    ...Object.entries(WHILE_WAITING).map(([name, get]) =>
+      wrapGetter(prototype, name, (element, found) => {
+        const player = waiting(element);
+        return player ? get(player) : found();
+      }),
+    ),
+    wrapSetter(prototype, "currentTime", (element, time, found) => {
+      const player = waiting(element);
+      if (player && Number.isFinite(Number(time))) player.startTime = Number(time);
+      else found(time);
+    }),
+    wrapSetter(prototype, "preload", (element, value, found) => {
+      found(value);
+      waiting(element)?.resume();
+    }),
+    wrap(
+      prototype,
+      "play",
+      (found) =>
+        function (this: HTMLMediaElement) {
+          return waiting(this)?.play(found.call(this)) ?? found.call(this);
+        },
+    ),
+    wrap(
+      prototype,
+      "pause",
+      (found) =>
+        function (this: HTMLMediaElement) {
+          anyPlayer(this)?.pause();
+          found.call(this);
+        },
+    ),
+    wrap(
+      prototype,
+      "load",
+      (found) =>
+        function (this: HTMLMediaElement) {
+          anyPlayer(this)?.restart(true);
+          found.call(this);
+        },
+    ),
+  ]);
+}

@@ -1,0 +1,2 @@
+export const NULL_BODY_STATUSES = [204, 205, 304];
+export const REDIRECT_STATUSES = [301, 302, 303, 307, 308];

@@ -1,0 +1,2 @@
+// A script that is not a module, and runs before all that are.
+globalThis.classicFetch = fetch;
