@@ -5,11 +5,11 @@ import { multipart } from "../http/multipart.js";
 import { moveTo } from "../http/url.js";
 import { incomingRequest } from "../runtime/incoming.js";
 import { release } from "../runtime/release.js";
-import { isByteStream } from "../runtime/send-stream.js";
 import { invoke, type Worker } from "../runtime/worker.js";
 import type { Background } from "./background.js";
-import { addBrowserHeaders } from "./browser-headers.js";
+import { browserHeadersFor } from "./browser-headers.js";
 import type { Cookies } from "./cookies/index.js";
+import { drainableIn } from "./drainable.js";
 
 export interface LocalWorker {
   /** A build in which every route is remote has none. */
@@ -28,6 +28,8 @@ export interface Device {
 }
 
 export function localResponder({ base, ready, starting, cookies, background }: Device): Responder {
+  const addBrowserHeaders = browserHeadersFor(base);
+  const drainable = drainableIn(background);
   return (call) => {
     const { url, method, headers, body } = call;
     const { signal, credentials } = call.options;
@@ -39,8 +41,7 @@ export function localResponder({ base, ready, starting, cookies, background }: D
         signal,
         body: body instanceof FormData ? multipart(body) : abortable(signal, body),
       });
-      addBrowserHeaders(request.headers, call, base);
-      if (headers) request.headers.delete("cookie");
+      addBrowserHeaders(request.headers, call);
 
       const { worker, env } = await (call.replayed ? starting : ready);
       const visit = credentials === "omit" ? undefined : await cookies.visit(url.pathname);
@@ -50,7 +51,7 @@ export function localResponder({ base, ready, starting, cookies, background }: D
       const response = await invoke(worker, request, env, background.waitUntil);
       if (visit && !signal?.aborted && response.headers.has("set-cookie")) await visit.keep(response.headers);
       if (request.method === "HEAD") return withoutBody(release(response));
-      return drainable(release(response), background);
+      return drainable(release(response));
     }
 
     if (!signal) return run();
@@ -62,25 +63,4 @@ export function localResponder({ base, ready, starting, cookies, background }: D
 function withoutBody(response: Response): Response {
   discard(response.body);
   return new Response(null, response);
-}
-
-/** A Worker may write to KV between the chunks of its own stream, so waiting for one counts as work. */
-function drainable(response: Response, background: Background): Response {
-  const { headers } = response;
-  if (headers.has("content-length")) return response;
-  // An event stream never ends.
-  const { body } = response;
-  if (!body || isByteStream(body) || headers.get("content-type")?.startsWith("text/event-stream"))
-    return response;
-
-  const reader = body.getReader();
-  const source: UnderlyingDefaultSource = {
-    async pull(controller) {
-      const { done, value } = await background.during(reader.read());
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: (reason) => reader.cancel(reason),
-  };
-  return new Response(new ReadableStream(source, { highWaterMark: 0 }), response);
 }

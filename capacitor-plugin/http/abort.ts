@@ -1,5 +1,7 @@
 // What an abort signal does to a fetch, for the steps that are not fetch's own.
 
+export const BODY_READERS = ["arrayBuffer", "blob", "formData", "json", "text"] as const;
+
 type Signal = AbortSignal | null | undefined;
 
 /** Starts `work` unless the signal is aborted, and stops waiting for it when it is. */
@@ -40,7 +42,7 @@ export function abortable(signal: Signal, body: BodyInit | null): BodyInit | nul
 export function abortableResponse(signal: AbortSignal, response: Response): Response {
   const copy = new Response(abortable(signal, response.body), response);
   // Left alone, these would turn the abort's reason into a TypeError.
-  for (const read of ["arrayBuffer", "blob", "formData", "json", "text"] as const) {
+  for (const read of BODY_READERS) {
     copy[read] = () => unlessAborted(signal, () => Response.prototype[read].call(copy));
   }
   return copy;

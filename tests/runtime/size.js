@@ -18,6 +18,7 @@ const runtimeAlone = {
       contents,
       resolveDir: `${import.meta.dirname}/../../capacitor-plugin/runtime`,
     }));
+    build.onLoad({ filter: /dist.hook\.js$/ }, () => ({ contents: "" }));
     build.onResolve({ filter: /^\.\.\/http\// }, ({ path }) => ({ path, external: true }));
   },
 };
