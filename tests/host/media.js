@@ -221,6 +221,12 @@ export default {
     },
   ),
 
+  "markup that was saved under version 0.2 is repaired": onPage(async ({ box }) => {
+    box.innerHTML = `<img src="blob:${location.origin}/gone" data-kvwasm-src="/api/local/file/2">`;
+    await shows(box.firstChild, 2);
+    assert.equal(box.innerHTML, '<img src="/api/local/file/2">');
+  }),
+
   "with a baseURL that has no path, the app's own images still show": () =>
     withWorker(
       () => new Response(null, { status: 404 }),

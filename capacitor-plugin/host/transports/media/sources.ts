@@ -58,6 +58,7 @@ export class Sources {
   adopt(element: Element, afresh = false): boolean {
     let hasAlias = false;
     for (const attribute of attributesOf(element)) {
+      repair(element, attribute);
       const actual = read(element, attribute);
       const isSeen = (this.seen.get(element)?.[attribute] ?? null) === actual;
       const wasAlias = actual !== null && unalias(actual) !== actual;
@@ -167,4 +168,12 @@ function modeOf(element: Element): RequestMode {
   const loader = localName === "source" || localName === "track" ? parentElement : element;
   if (loader?.hasAttribute("crossorigin")) return "cors";
   return localName === "track" ? "same-origin" : "no-cors";
+}
+
+/** In markup that was saved under version 0.2, the URL is a dead blob's, and the written one is beside it. */
+function repair(element: Element, attribute: string): void {
+  const written = read(element, `data-kvwasm-${attribute}`);
+  if (written === null) return;
+  element.removeAttribute(`data-kvwasm-${attribute}`);
+  write(element, attribute, written);
 }
