@@ -33,7 +33,9 @@ func addScript(response *http.Response) error {
 		return nil
 	}
 	page, err := io.ReadAll(response.Body)
-	response.Body = io.NopCloser(bytes.NewReader(append(page, `<script src="/page.js"></script>`...)))
+	// It plays the network, so it goes ahead of the hook.
+	page = bytes.Replace(page, []byte("<head>"), []byte(`<head><script src="/page.js"></script>`), 1)
+	response.Body = io.NopCloser(bytes.NewReader(page))
 	response.Header.Del("Content-Length")
 	return err
 }
