@@ -22,7 +22,7 @@ export function hostBundled(
       const env = deviceEnv(given, manifest);
       if (!evaluate) return Promise.resolve({ worker: undefined, env });
       let exported: unknown;
-      const evaluated = evaluate(createScope(env, network, background.waitUntil), (value) => {
+      const evaluated = evaluate(createScope(env, network, background.waitUntilUnowned), (value) => {
         exported = value;
       });
       return evaluated.then(() => ({ worker: checkWorker(exported), env }));

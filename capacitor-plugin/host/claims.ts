@@ -4,6 +4,8 @@ import { resolve } from "../http/url.js";
 
 /** Plain data, so that a Web Worker can be given it. */
 export interface Rules {
+  /** Tells one host from the next. */
+  id: number;
   baseURL: string;
   appOrigin: string;
   deployedOrigin: string;

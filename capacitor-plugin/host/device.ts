@@ -5,7 +5,6 @@ import { Cookies } from "./cookies/index.js";
 import { findStorages, type Storages } from "./entries.js";
 import { whenSettled } from "./env.js";
 import type { Device, LocalWorker } from "./local.js";
-import { rememberBlobs } from "./outbox/blobs.js";
 import { Outbox } from "./outbox/outbox.js";
 import { type Undo, undoAll } from "./transports/patch.js";
 
@@ -22,7 +21,7 @@ export function startDevice(
   { base, background, deliver }: { base: URL; background: Background; deliver: Responder },
 ): StartedDevice {
   const starting = whenSettled(env, start);
-  const outbox = new Outbox(base.origin, starting, background);
+  const outbox = new Outbox(base.origin, background);
   let stopFollowing: Undo | undefined;
   let detached = false;
 
@@ -42,17 +41,22 @@ export function startDevice(
     outbox.onClear().catch(background.onError);
   }
 
-  const ready = starting.then(async (worker) => {
-    await background.during(outbox.replay(await found, deliver));
-    return worker;
-  });
+  const replay = async () => background.during(outbox.replay(await found, deliver));
+  const ready = starting.then(async (worker) => replay().then(() => worker));
+
+  /** A tab that has been closed may have left a request, which must not come after this one's later writes. */
+  const onShown = () => void (document.hidden || ready.then(replay, () => {}));
 
   function detach(): void {
     detached = true;
+    globalThis.document?.removeEventListener("visibilitychange", onShown);
     // A request that is still under way must not outlive a clear either.
     background.drain().then(() => stopFollowing?.());
   }
 
-  const attach = () => undoAll([cookies.intercept(), rememberBlobs(), detach]);
+  function attach(): Undo {
+    globalThis.document?.addEventListener("visibilitychange", onShown);
+    return undoAll([cookies.intercept(), detach]);
+  }
   return { base, starting, ready, cookies, background, outbox, attach };
 }

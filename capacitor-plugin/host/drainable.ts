@@ -1,4 +1,4 @@
-// A Worker may write to KV between the chunks of its own stream, so the page's wait for a chunk counts as work.
+// A Worker may write to KV between the chunks of its own stream, so the page's reading of one counts as work.
 // Most bodies are not such streams, but asking a browser's Response for its body is slow. So nothing is done until
 // the page reads.
 import { BODY_READERS } from "../http/abort.js";
@@ -8,17 +8,20 @@ import type { Background } from "./background.js";
 /** Returns a function that makes the reading of a response count in `background`. */
 export function drainableIn(background: Background): (response: Response) => Response {
   const native = Response.prototype;
+  // By the browser's own stream, which clone() replaces.
+  const wrappers = new WeakMap<ReadableStream, ReadableStream>();
   const prototype = Object.create(native, {
     body: {
       get(this: Response) {
-        const value = counted(Reflect.get(native, "body", this), background);
-        return Object.defineProperty(this, "body", { value }).body;
+        const body: ReadableStream | null = Reflect.get(native, "body", this);
+        if (body && !wrappers.has(body)) wrappers.set(body, counted(body, background));
+        return body && wrappers.get(body);
       },
     },
   });
   for (const read of BODY_READERS) {
     prototype[read] = function (this: Response) {
-      return background.during<unknown>(native[read].call(this));
+      return background.whileReading<unknown>(native[read].call(this));
     };
   }
 
@@ -34,13 +37,16 @@ export function drainableIn(background: Background): (response: Response) => Res
 }
 
 /** A byte stream is left as it is, for its BYOB readers. */
-function counted(body: ReadableStream | null, background: Background): ReadableStream | null {
-  if (!body || body.locked || isByteStream(body)) return body;
+function counted(body: ReadableStream, background: Background): ReadableStream {
+  if (body.locked || isByteStream(body)) return body;
   let reader: ReadableStreamDefaultReader | undefined;
   const source: UnderlyingDefaultSource = {
     async pull(controller) {
-      reader ??= body.getReader();
-      const { done, value } = await background.during(reader.read());
+      if (!reader) {
+        reader = body.getReader();
+        background.whileReading(reader.closed);
+      }
+      const { done, value } = await reader.read();
       if (done) controller.close();
       else controller.enqueue(value);
     },

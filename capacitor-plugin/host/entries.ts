@@ -60,7 +60,7 @@ const hiddenOf = (value: unknown): Hidden | undefined =>
   Object.getOwnPropertyDescriptor(Object(value), HIDDEN)?.value;
 
 const looksLikeKV = (value: unknown) =>
-  ["get", "put", "list"].every((method) => typeof Object(value)[method] === "function");
+  ["get", "put"].every((method) => typeof Object(value)[method] === "function");
 
 /** Gets a key through each wrapper, until a binding says that it was reached. */
 async function lookBehind(wrappers: KVNamespace[]): Promise<Hidden | undefined> {

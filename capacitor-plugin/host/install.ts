@@ -45,6 +45,7 @@ export function install(options: WorkersCapacitorOptions, source: WorkerSource):
   );
   if (routes) deployed.checkSecure();
   const claims = new Claims({
+    id: Math.random(),
     baseURL: base.href,
     appOrigin: originOf(globalThis.location ?? base),
     deployedOrigin: deployed.origin,

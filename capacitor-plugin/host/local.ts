@@ -48,7 +48,7 @@ export function localResponder({ base, ready, starting, cookies, background }: D
       if (visit?.header) request.headers.set("cookie", visit.header);
       if (signal?.aborted) throw signal.reason; // The caller has been told that it failed, so it must not run.
 
-      const response = await invoke(worker, request, env, background.waitUntil);
+      const response = await invoke(worker, request, env, call.onRun?.() ?? background.waitUntil);
       if (visit && !signal?.aborted && response.headers.has("set-cookie")) await visit.keep(response.headers);
       if (request.method === "HEAD") return withoutBody(release(response));
       return drainable(release(response));

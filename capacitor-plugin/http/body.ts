@@ -5,6 +5,9 @@ import { multipart } from "./multipart.js";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
+/** The most that a browser sends for a page that has gone. */
+export const KEEPALIVE_BYTES = 64 << 10;
+
 export function join(chunks: Uint8Array[]): Bytes {
   const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let offset = 0;

@@ -16,6 +16,10 @@ export interface FetchCall {
   body: BodyInit | null;
   /** The caller gave a stream, which fetch never sends twice. Any other stream is only how a Request shows its body. */
   streamed: boolean;
+  /** It was made in `pagehide`. */
+  unloading?: boolean;
+  /** Hears that the Worker is about to run, and gives its `waitUntil`. */
+  onRun?(): (work: unknown) => void;
   /** An earlier launch left it in the outbox. */
   replayed?: boolean;
   /** What the local Worker is told of a request that is not fetch's own. To the network it is an ordinary fetch. */
@@ -54,7 +58,7 @@ export function isWrite(method: string): boolean {
   return !/^(GET|HEAD|OPTIONS)$/i.test(method);
 }
 
-const REQUEST_FIELDS = [
+export const REQUEST_FIELDS = [
   "method",
   "headers",
   "body",

@@ -109,7 +109,7 @@ export default {
   },
 
   async "kv.clear() ends a login, also when env has a wrapper of the binding"(setting) {
-    const methods = ["get", "getWithMetadata", "put", "delete", "list"];
+    const methods = ["get", "put", "delete"];
     const logged =
       (api, name) =>
       async (key, ...rest) =>
@@ -146,6 +146,7 @@ export default {
     for (const remove of [() => handle.clear(), () => cookieStore.delete("a")]) {
       await set(["a=1; Path=/"]);
       assert.equal(document.cookie, "a=1");
+      Reflect.set(document, "cookie", "a=1; Path=/; Max-Age=9999");
       await remove();
       assert.deepEqual([document.cookie, await sent()], ["", ""]);
     }

@@ -4,7 +4,7 @@ import { LocalStorageKV, openFeature } from "kvwasm";
 import { workersCapacitor } from "kvwasm/capacitor";
 import { CapacitorKV } from "kvwasm/native";
 import { sleep, storageKeys } from "../support/store.js";
-import { baseURL, failure, json, using } from "./helpers.js";
+import { baseURL, failure, json, until, using } from "./helpers.js";
 import frozen from "./testdata/outbox.json";
 
 /** It needs a task before it writes, as any Worker that reads a body does. */
@@ -142,6 +142,22 @@ export default {
       });
     },
   ),
+
+  async "one that fails before the Worker has it is kept, and is delivered when the page is next shown"() {
+    await using(await open("LocalStorageKV"), async (kv) => {
+      await hidden(kv).put(frozen.name, frozen.text);
+      const tokens = [() => Promise.reject(new Error("offline"))];
+      const options = { getToken: () => tokens.pop()?.(), onBackgroundError() {} };
+      await using(start(Promise.resolve(kv), options), async (runtime) => {
+        await runtime.ready;
+        assert.isEmpty(await json("/api"));
+        await runtime.drain();
+        document.dispatchEvent(new Event("visibilitychange"));
+        await until(async () => (await waiting(kv)).length === 0);
+        assert.deepEqual(await json("/api"), [frozen.logged]);
+      });
+    });
+  },
 
   async "the stored form is frozen"() {
     await using(await open("LocalStorageKV"), async (kv) => {

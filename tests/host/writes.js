@@ -2,7 +2,7 @@
 import { assert } from "chai";
 import { workersCapacitor } from "kvwasm/capacitor";
 import { open, sleep } from "../support/store.js";
-import { baseURL, failure, next, text, using, withWorker } from "./helpers.js";
+import { baseURL, failure, next, text, until, using, withWorker } from "./helpers.js";
 
 async function putTwice(KV) {
   await KV.put("first", "1");
@@ -26,7 +26,7 @@ const UNDER_WAY = {
       url.endsWith("/to") ? putTwice(KV).then(() => new Response()) : Response.redirect(`${baseURL}/to`, 307),
     () => fetch("/api", { method: "PUT" }),
   ],
-  "a streamed body": [
+  "a streamed body that is read slowly": [
     (KV) => {
       const steps = [() => sleep(5), () => sleep(5), () => putTwice(KV)];
       const pull = async (controller) => {
@@ -36,7 +36,10 @@ const UNDER_WAY = {
       };
       return new Response(new ReadableStream({ pull }, { highWaterMark: 0 }));
     },
-    () => text("/api"),
+    async () => {
+      const reader = (await fetch("/api")).body.getReader();
+      while (!(await reader.read()).done) await sleep(20);
+    },
   ],
 };
 
@@ -92,6 +95,7 @@ export default {
       const ask = thread(async (api) => {
         const response = await fetch(`${api}/notes/1`, {
           method: "PUT",
+          onResponse() {}, // As ofetch passes it.
           body: new URLSearchParams({ a: "é" }),
         });
         const xhr = new XMLHttpRequest();
@@ -162,6 +166,41 @@ export default {
       assert.equal(await response.text(), '["PUT","text/plain;charset=UTF-8","a"]');
       frame.remove();
     }),
+
+  async "a frame's beacon in pagehide arrives, and its event stream outlasts a repeat of the rules"() {
+    const bodies = [];
+    async function handler(request) {
+      if (request.method === "POST") return new Response(`${bodies.push(await request.text())}`);
+      return new Response(new ReadableStream(), { headers: { "Content-Type": "text/event-stream" } });
+    }
+    await withWorker(handler, async () => {
+      const frame = document.body.appendChild(
+        Object.assign(document.createElement("iframe"), { src: "/frame" }),
+      );
+      await next(frame, "load");
+      const inner = frame.contentWindow;
+      const source = new inner.EventSource("/api");
+      await next(source, "open");
+      dispatchEvent(new Event("pageshow"));
+      await inner.fetch("/api", { method: "POST", body: "first" });
+      assert.equal(source.readyState, EventSource.OPEN);
+
+      inner.eval(`addEventListener("pagehide", () => navigator.sendBeacon("/api", new Blob(["last"])))`);
+      frame.remove();
+      await until(() => `${bodies}` === "first,last");
+    });
+  },
+
+  "a body can be read after clone() has replaced it": () =>
+    withWorker(
+      () => new Response(new Blob(["text"]).stream().pipeThrough(new TransformStream())),
+      async () => {
+        const response = await fetch("/api");
+        assert.exists(response.body);
+        const copy = response.clone();
+        assert.deepEqual([await new Response(response.body).text(), await copy.text()], ["text", "text"]);
+      },
+    ),
 };
 
 /** The README's set-up. It needs a page that has not loaded the wasm. */

@@ -27,9 +27,9 @@ export class DocumentCookies {
   intercept(): Undo {
     const { jar, owner } = this;
     this.readable = this.readCopy();
-    jar.onChange = (cookies, written) => {
+    jar.onChange = (cookies, isOwnChange) => {
       this.readable = cookies.filter(({ script }) => script);
-      if (written) this.writeCopy(this.readable);
+      if (isOwnChange) this.writeCopy(this.readable);
     };
     const refresh = () => void jar.refresh().catch(this.onError);
     const onStorage = ({ key }: StorageEvent) => key === this.copyKey && refresh();
@@ -39,7 +39,8 @@ export class DocumentCookies {
     return undoAll([
       wrapGetter(owner, "cookie", (self, found) => (self === document ? this.get() : found())),
       wrapSetter(owner, "cookie", (self, line, found) => {
-        found(line);
+        // A twin of one of the jar's in the browser would outlast a logout.
+        if (self !== document || !this.isInJar(`${line}`)) found(line);
         if (self === document) this.set(`${line}`);
       }),
       interceptCookieStore({
@@ -88,18 +89,21 @@ export class DocumentCookies {
     return this.unsaved.reduce((cookies, edit) => edit(cookies), this.readable);
   }
 
+  private isInJar(line: string): boolean {
+    const [name] = namesIn(line);
+    return this.current().some((cookie) => cookie.name === name);
+  }
+
   private get(): string {
     return this.header(this.current(), location.pathname);
   }
 
   /** The jar takes what the browser does not show: a cookie for another path or, under capacitor://, any. */
   private set(line: string): void {
-    const [name] = namesIn(line);
-    const isInJar = this.current().some((cookie) => cookie.name === name);
     const isInBrowser = this.inBrowser().split("; ").includes(line.split(";")[0].trim());
     const { hostname, pathname } = location;
     const edit = (cookies: Cookie[]) => applyFromScript(cookies, line, hostname, pathname);
-    if (!isInJar && (isInBrowser || edit([]).length === 0)) return;
+    if (!this.isInJar(line) && (isInBrowser || edit([]).length === 0)) return;
     this.unsaved.push(edit);
     const saving = this.jar.change(edit).finally(() => this.unsaved.shift());
     saving.catch(this.onError);

@@ -10,8 +10,8 @@ interface Visit {
 }
 
 export class CookieJar {
-  /** Hears what the jar holds, whenever that is found to have changed. */
-  onChange: (cookies: Cookie[], written: boolean) => void = () => {};
+  /** Hears what the jar holds whenever that changes. `isOwnChange` is false for what another tab did. */
+  onChange: (cookies: Cookie[], isOwnChange: boolean) => void = () => {};
 
   private readonly name: string;
   private entries: Entries = inLocalStorage;
@@ -134,9 +134,9 @@ export class CookieJar {
     if (this.logouts === logouts) this.remember(text, cookies, true);
   }
 
-  private remember(text: string | null, cookies: Cookie[], written: boolean): Cookie[] {
+  private remember(text: string | null, cookies: Cookie[], isOwnChange: boolean): Cookie[] {
     this.stored = { text, cookies };
-    this.onChange(cookies, written);
+    this.onChange(cookies, isOwnChange);
     return cookies;
   }
 }

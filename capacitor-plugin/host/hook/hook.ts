@@ -10,10 +10,10 @@ import { interceptEventSource } from "../transports/event-source.js";
 import { FetchTransport } from "../transports/fetch.js";
 import { type Undo, undoAll } from "../transports/patch.js";
 import { interceptXHR } from "../transports/xhr/index.js";
+import { forKeepalive, rememberBlobs } from "./keepalive.js";
 import { Launch } from "./launch.js";
 import { wouldBeLost, writeIsLost } from "./lost-write.js";
 import { followParent } from "./relay/client.js";
-import type { Endpoint } from "./relay/messages.js";
 import { interceptWorkers, RelayServer } from "./relay/server.js";
 import { shared } from "./shared.js";
 
@@ -37,8 +37,9 @@ export class Hook {
   /** Called whenever `host` has changed, or the launch has moved on. */
   readonly listeners = new Set<() => void>();
 
+  readonly relay = new RelayServer(this);
+
   private readonly fetch = new FetchTransport(this);
-  private readonly relay = new RelayServer(this);
   private own: Host | undefined;
   private inherited: Host | undefined;
   private uninstall: Undo | undefined;
@@ -82,13 +83,8 @@ export class Hook {
     this.changed();
   }
 
-  /** Answers the hook at the other end of `endpoint`. */
-  serve(endpoint: Endpoint): void {
-    this.relay.serve(endpoint);
-  }
-
   private install(): void {
-    const others = [interceptXHR, interceptBeacons, interceptEventSource, interceptWorkers];
+    const others = [interceptXHR, interceptBeacons, interceptEventSource, interceptWorkers, rememberBlobs];
     this.uninstall ??= undoAll([this.fetch.intercept(), ...others.map((intercept) => intercept(this))]);
   }
 
@@ -98,9 +94,9 @@ export class Hook {
 
   /**
    * Returns the full URL of a request that has to go through `respond`. A remote route at the deployed
-   * Worker's own address does so only if `evenDirect`.
+   * Worker's own address does so only with `evenDirect`.
    */
-  take(method: string, input: RequestInfo | URL, evenDirect = false): URL | undefined {
+  take(method: string, input: RequestInfo | URL, { evenDirect = false } = {}): URL | undefined {
     const { host } = this;
     if (host) {
       return evenDirect ? host.claims.claim(input) : host.claims.claimUnlessDirect(method, input as string);
@@ -111,8 +107,9 @@ export class Hook {
   }
 
   /** Answers a request that has been taken. It may turn out not to be the Worker's after all. */
-  readonly respond: Responder = (call) => {
+  readonly respond: Responder = (given) => {
     const { host } = this;
+    const call = given.options.keepalive ? forKeepalive(given) : given;
     if (host?.claims.owns(call.url)) return host.respond(call);
     return host ? send(this.network, call) : this.respondWithoutHost(call);
   };

@@ -10,78 +10,49 @@ const LONGEST_MS = 3000;
 const LONGEST_FOR_PARENT_MS = 10_000;
 
 export class Launch {
-  /** Until the app's modules have run or, in a Web Worker, until the page has said what it claims. */
-  private loading: Stage | undefined;
-  /** Until a host has started. */
-  private starting: Stage | undefined;
-  private hasParent = false;
+  /** A page's own reads never wait, as the store may need them to open. */
+  private waiting: "nothing" | "writes" | "everything" = "nothing";
+  private readonly woken: (() => void)[] = [];
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
-  begin(hasParent: boolean, onEnd: () => void): void {
+  /** With a parent, everything waits until that has said what it claims. */
+  begin(hasParent: boolean, onTimeout: () => void): void {
     if (!hasParent && !globalThis.document) return; // No host will come.
-    this.hasParent = hasParent;
-    this.loading = stage();
-    this.starting = stage();
-    setTimeout(
-      () => {
-        this.end();
-        onEnd();
-      },
-      hasParent ? LONGEST_FOR_PARENT_MS : LONGEST_MS,
-    );
-    if (!hasParent) afterModules(() => this.endLoading());
+    this.waiting = hasParent ? "everything" : "writes";
+    const giveUp = () => {
+      this.end();
+      onTimeout();
+    };
+    this.timer = setTimeout(giveUp, hasParent ? LONGEST_FOR_PARENT_MS : LONGEST_MS);
   }
 
-  endLoading(): void {
-    this.loading?.end();
-    this.loading = undefined;
+  releaseReads(): void {
+    if (this.waiting === "everything") this.release("writes");
   }
 
   end(): void {
-    this.endLoading();
-    this.starting?.end();
-    this.starting = undefined;
+    clearTimeout(this.timer);
+    this.release("nothing");
+  }
+
+  private release(waiting: "nothing" | "writes"): void {
+    this.waiting = waiting;
+    for (const wake of this.woken.splice(0)) wake();
   }
 
   get isOver(): boolean {
-    return !this.starting;
+    return this.waiting === "nothing";
   }
 
-  /** A page's own reads never wait, as the store may need them to open. */
   get holdsReads(): boolean {
-    return this.hasParent && !!this.loading;
+    return this.waiting === "everything";
   }
 
   holds(method: string, url: URL): boolean {
-    return !!this.stageFor(method, url);
+    return (isWrite(method) ? !this.isOver : this.holdsReads) && (isHTTP(url) || isAppOrigin(url));
   }
 
   async wait(method: string, url: URL): Promise<void> {
-    while (this.holds(method, url)) await this.stageFor(method, url)?.ended;
+    while (this.holds(method, url)) await new Promise<void>((wake) => this.woken.push(wake));
   }
-
-  /** Nothing but the Worker takes a write at the app's own origin, so that one waits longest. */
-  private stageFor(method: string, url: URL): Stage | undefined {
-    const isOwn = isAppOrigin(url);
-    if (isOwn && isWrite(method)) return this.starting;
-    return (isOwn || isHTTP(url)) && (isWrite(method) || this.hasParent) ? this.loading : undefined;
-  }
-}
-
-interface Stage {
-  ended: Promise<void>;
-  end(): void;
-}
-
-function stage(): Stage {
-  let end = () => {};
-  const ended = new Promise<void>((resolve) => {
-    end = resolve;
-  });
-  return { ended, end };
-}
-
-function afterModules(callback: () => void): void {
-  const later = () => setTimeout(callback);
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", later);
-  else later();
 }

@@ -1,7 +1,6 @@
 // A request as the outbox stores it. docs/format.md has the form.
-import { type Bytes, join, type PlainBody } from "../../http/body.js";
+import type { Bytes } from "../../http/body.js";
 import { type FetchCall, referrerOf } from "../../http/call.js";
-import { partsOf } from "./blobs.js";
 
 interface Stored {
   path: string;
@@ -12,16 +11,7 @@ interface Stored {
   options: Pick<RequestInit, "credentials" | "mode" | "referrer" | "referrerPolicy">;
 }
 
-/** Gives a promise only if the body cannot be read at once. */
-export function bytesOf(body: PlainBody): Bytes | null | Promise<Bytes> {
-  if (body === null) return null;
-  const parts = partsOf(body);
-  if (parts)
-    return join(parts.map((part) => (typeof part === "string" ? new TextEncoder().encode(part) : part)));
-  return new Response(body).arrayBuffer().then((buffer) => new Uint8Array(buffer));
-}
-
-/** The body must be what `bytesOf` gave. */
+/** The body must be bytes. */
 export function encode({ url, method, headers, body, options, purpose }: FetchCall): string {
   const { credentials, referrerPolicy } = options;
   const mode = purpose?.mode ?? options.mode;

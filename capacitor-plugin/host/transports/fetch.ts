@@ -18,7 +18,7 @@ export class FetchTransport {
     const { hook } = this;
     const [input, init] = args;
     const method = init?.method ?? (input instanceof Request ? input.method : "GET");
-    const url = hook.take(method, input, true);
+    const url = hook.take(method, input, { evenDirect: true });
     if (!url || headerOf(args, "accept") === ACCEPT_WASM) return this.network(...withoutMark(args));
     if (hook.host || !hook.launch.holds(method, url)) return hook.respond(toCall(url, input, init));
     // If it turns out not to be the Worker's, it must go on untouched.

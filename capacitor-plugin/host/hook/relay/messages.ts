@@ -15,6 +15,7 @@ export interface RelayedCall {
   body: Exclude<PlainBody, ReadableStream>;
   options: RequestInit;
   purpose: FetchCall["purpose"];
+  unloading: boolean | undefined;
 }
 
 /** These share the app's own channel, so that a message which follows the start of a host also finds it. */

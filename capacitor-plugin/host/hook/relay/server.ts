@@ -1,13 +1,12 @@
 // The page's end: it tells each Web Worker what the host claims, and answers the requests that come back.
-import type { FetchCall } from "../../../http/call.js";
 import { type Undo, undoAll, wrapConstructor } from "../../transports/patch.js";
 import type { Hook } from "../hook.js";
 import { type Demand, type Endpoint, listen, post, type RelayedCall, type Reply } from "./messages.js";
 
 export function interceptWorkers(hook: Hook): Undo {
   return undoAll([
-    wrapConstructor("Worker", (worker) => hook.serve(worker)),
-    wrapConstructor("SharedWorker", ({ port }) => hook.serve(port)),
+    wrapConstructor("Worker", (worker) => hook.relay.serve(worker)),
+    wrapConstructor("SharedWorker", ({ port }) => hook.relay.serve(port)),
   ]);
 }
 
@@ -51,10 +50,20 @@ export class RelayServer {
     });
   }
 
+  /** A frame calls this itself when it has no time for a message. */
+  respond(relayed: RelayedCall, signal?: AbortSignal): Promise<Response> {
+    const options = { ...relayed.options, signal };
+    return this.hook.respond({
+      ...relayed,
+      url: new URL(relayed.url),
+      options,
+      streamed: false,
+      redirects: 0,
+    });
+  }
+
   private answer(relayed: RelayedCall, port: MessagePort): void {
     const controller = new AbortController();
-    const options = { ...relayed.options, signal: controller.signal };
-    const call: FetchCall = { ...relayed, url: new URL(relayed.url), options, streamed: false, redirects: 0 };
     let reader: ReadableStreamDefaultReader | undefined;
 
     port.onmessage = ({ data }: MessageEvent<Demand>) => {
@@ -63,7 +72,10 @@ export class RelayServer {
       else reader?.cancel().catch(() => {});
     };
     reply(port, async () => {
-      const { status, statusText, headers, url, redirected, body } = await this.hook.respond(call);
+      const { status, statusText, headers, url, redirected, body } = await this.respond(
+        relayed,
+        controller.signal,
+      );
       reader = body?.getReader();
       return { status, statusText, headers: [...headers], url, redirected, hasBody: body !== null };
     });

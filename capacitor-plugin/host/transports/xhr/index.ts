@@ -77,7 +77,7 @@ export function interceptXHR(hook: Hook): Undo {
 
 function claim(hook: Hook, method: string, input: string | URL, isSync: boolean): URL | undefined {
   // Left to the browser, a remote upload reports its real progress.
-  if (!isSync) return hook.take(method, input, hook.host?.claims.rules.amendsRemote);
+  if (!isSync) return hook.take(method, input, { evenDirect: hook.host?.claims.rules.amendsRemote });
   const url = hook.take(method, input);
   // It cannot wait for a host, and until there is one only this is sure to be the Worker's.
   if (!url || !(hook.host || (isWrite(method) && isAppOrigin(url)))) return undefined;
