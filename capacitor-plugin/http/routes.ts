@@ -1,4 +1,5 @@
 // Where a request runs. The build plugin writes the routes, and the host asks.
+import { decode } from "./url.js";
 
 /** The device, or the deployed Worker. */
 export type Place = "local" | "remote";
@@ -65,12 +66,4 @@ function looseSegmentsOf(pathname: string): string[] {
   return segmentsOf(pathname)
     .filter(Boolean)
     .map((segment) => segment.toLowerCase());
-}
-
-function decode(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
 }

@@ -25,3 +25,12 @@ export function resolve(input: RequestInfo | URL): URL | undefined {
   const page = globalThis.document?.baseURI ?? globalThis.location?.href;
   return parseURL(input instanceof Request ? input.url : input, page);
 }
+
+/** What is not valid percent-encoding stays as it is. */
+export function decode(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}

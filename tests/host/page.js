@@ -84,6 +84,25 @@ export default {
     assert.isEmpty(await changed());
   }),
 
+  async "so is one in a closed root from before this host, or whose event the window stops"(setting) {
+    const holder = document.body.appendChild(document.createElement("div"));
+    let root;
+    await routed(() => {
+      root = holder.attachShadow({ mode: "closed" });
+    })(setting);
+    const markup = '<form method="post" action="/api/local" target="frame"></form>';
+    await reporting(() =>
+      withForm(markup, (form, errors) => {
+        root.innerHTML = markup;
+        root.firstChild.requestSubmit();
+        addEventListener("submit", (event) => event.stopPropagation(), { capture: true, once: true });
+        form.requestSubmit();
+        assert.lengthOf(errors, 2);
+      }),
+    )(setting);
+    holder.remove();
+  },
+
   "a form that the app handles, or that goes to the cloud, is left alone": reporting(
     async ({ probe, deployed }) => {
       await withForm(`<form method="post" action="/api/local"></form>`, (form, errors) => {

@@ -6,6 +6,8 @@ import type { Hook } from "./hook.js";
 interface Shared {
   hook?: Hook;
   media?: Media;
+  /** The shadow roots that a later host could not find. */
+  closedRoots: Set<WeakRef<ShadowRoot>>;
   /** That of the host that is running. */
   dispose?(): void;
 }
@@ -13,7 +15,7 @@ interface Shared {
 const KEY = Symbol.for("kvwasm.host");
 
 export function shared(): Shared {
-  if (!(KEY in globalThis)) Reflect.set(globalThis, KEY, {});
+  if (!(KEY in globalThis)) Reflect.set(globalThis, KEY, { closedRoots: new Set() });
   return Reflect.get(globalThis, KEY);
 }
 

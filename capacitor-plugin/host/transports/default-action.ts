@@ -1,5 +1,6 @@
 // Taking the place of what the browser does after an event, once the app has had its turn.
-import { eachRoot, type Undo } from "./patch.js";
+import type { Undo } from "./patch.js";
+import { eachRoot } from "./roots.js";
 
 /** Calls `act` for each event of the type whose default the app's listeners do not prevent. */
 export function beforeDefault(type: string, wanted: (event: Event) => boolean, act: (event: Event) => void) {
@@ -36,6 +37,12 @@ function afterListeners(event: Event, last: () => void): void {
       setTimeout(() => target.removeEventListener(event.type, check, capture));
     }
   }
+  // A listener that is added to the current target does not run, so `check` would not follow one there.
+  const { currentTarget } = event;
+  event.stopPropagation = () => {
+    Event.prototype.stopPropagation.call(event);
+    if (event.currentTarget === currentTarget && event.eventPhase === Event.CAPTURING_PHASE) last();
+  };
   event.stopImmediatePropagation = () => {
     Event.prototype.stopImmediatePropagation.call(event);
     last();

@@ -1,6 +1,7 @@
 // Saves the Worker's answer as a file, in a browser.
 import { discard } from "../../http/abort.js";
 import { toCall } from "../../http/call.js";
+import { decode } from "../../http/url.js";
 import { fromByteString } from "../../runtime/headers.js";
 import type { Host } from "../hook/hook.js";
 
@@ -15,7 +16,7 @@ export async function download({ respond, claims }: Host, url: URL, name: string
   if (response.ok) {
     const blob = URL.createObjectURL(await response.blob());
     setTimeout(() => URL.revokeObjectURL(blob), KEEP_BLOB_MS);
-    return save(blob, filenameOf(response.headers) || name || decodeURI(url.pathname.replace(/.*\//, "")));
+    return save(blob, filenameOf(response.headers) || name || decode(url.pathname.replace(/.*\//, "")));
   }
   discard(response.body);
   if (claims.mayBeAppFile(url)) return save(url.href, name);
@@ -31,7 +32,7 @@ function save(href: string, download: string): void {
 function filenameOf(headers: Headers): string {
   const disposition = headers.get("content-disposition") ?? "";
   const encoded = /filename\*\s*=\s*utf-8'[^']*'([^;\s]+)/i.exec(disposition)?.[1];
-  if (encoded) return decodeURIComponent(encoded);
+  if (encoded) return decode(encoded);
   const [, quoted, bare] = /filename\s*=\s*(?:"((?:\\.|[^"])*)"|([^;\s]+))/i.exec(disposition) ?? [];
   return fromByteString(quoted?.replace(/\\(.)/g, "$1") ?? bare ?? "");
 }

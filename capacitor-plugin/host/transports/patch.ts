@@ -87,28 +87,3 @@ export function redefine(owner: object, name: PropertyKey, descriptor: PropertyD
     else Reflect.deleteProperty(owner, name);
   };
 }
-
-/** Calls `visit` with the document and each shadow root, present or future, whose changes do not reach it. */
-export function eachRoot(visit: (root: Document | ShadowRoot) => void): Undo {
-  let active = true;
-  visitWithin(document, visit);
-  const restore = wrap(
-    Element.prototype,
-    "attachShadow",
-    (found) =>
-      function (this: Element, init) {
-        const root = found.call(this, init);
-        if (active) visit(root);
-        return root;
-      },
-  );
-  return () => {
-    active = false;
-    restore();
-  };
-}
-
-function visitWithin(root: Document | ShadowRoot, visit: (root: Document | ShadowRoot) => void): void {
-  visit(root);
-  for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) visitWithin(shadowRoot, visit);
-}

@@ -11,6 +11,7 @@ export default new Hono()
     const id = c.req.query("log");
     const headers = Object.fromEntries(Object.entries(c.req.header()).filter(([name]) => HEADERS.test(name)));
     if (id) seen.set(id, [...(seen.get(id) ?? []), { file: c.req.path.split("/").pop(), headers }]);
+    if (c.req.query("slow")) await new Promise((resolve) => setTimeout(resolve, c.req.query("slow")));
     await next();
   })
   .get("/seen/:id", (c) => c.json(seen.get(c.req.param("id")) ?? []))

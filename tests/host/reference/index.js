@@ -14,6 +14,8 @@ async function run(observe, base) {
   const side = {
     base,
     box,
+    /** It is new for each run. */
+    log,
     /** An address whose requests the Worker notes. */
     url: (path) => `${base}/${path}${path.includes("?") ? "&" : "?"}log=${log}`,
     seen: () => json(`${base}/seen/${log}`),

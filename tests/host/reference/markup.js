@@ -60,7 +60,7 @@ export default {
     await store("2", svg(2));
     box.innerHTML = `<img src="${url("file/2")}">`;
     await shown(box.firstChild);
-    const tests = [`="${url("file/2")}"`, `^='${base}'`, '*="file/2"', '="/other"'];
+    const tests = [`="${url("file/2")}"`, `^='${base}'`, '*="file/2"', '="/other"', '^="blob:"'];
     return tests.map((test) => box.querySelectorAll(`img[src${test}]`).length);
   },
 

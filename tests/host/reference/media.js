@@ -24,7 +24,9 @@ const withFiles = (observe) => async (side) => {
   await sleep(30); // For a request or an event that should not come.
   const asked = new Set((await side.seen()).map(({ file }) => file));
   side.box.querySelector("video")?.pause();
-  return { result, events, asked: [...asked] };
+  // A real network may make a player wait, and then say "playing" again.
+  const told = events.filter((event, i) => !event.endsWith("playing") || event !== events[i - 1]);
+  return { result, events: told, asked: [...asked] };
 };
 
 const video = () => Object.assign(document.createElement("video"), { muted: true });
@@ -140,6 +142,41 @@ export default {
     const sources = ["none", "sound", "1"].map((name) => `<source src="${file(name)}">`);
     const player = add(`<video muted>${sources.join("")}</video>`);
     return [await outcome(player.play()), player.currentSrc];
+  }),
+
+  "load() asks again after a failure": withFiles(async ({ file, add, store, log }) => {
+    const player = add(`<video muted src="${file(log)}"></video>`);
+    await next(player, "error");
+    await store(log, wav());
+    player.load();
+    return outcome(player.play());
+  }),
+
+  "a <source> that changes leaves the player playing": withFiles(async ({ file, add }) => {
+    const player = add(`<video muted><source src="${file("sound")}"></video>`);
+    await player.play();
+    player.firstChild.src = file("none");
+    return stateOf(player);
+  }),
+
+  "a slow answer, to a player that is paused or removed meanwhile": withFiles(async ({ file, box }) => {
+    box.innerHTML = `<video muted autoplay src="${file("sound?slow=400")}"></video>`.repeat(2);
+    const [paused, removed] = box.children;
+    const playing = outcome(removed.play());
+    await sleep(250);
+    paused.pause();
+    removed.remove();
+    await next(paused, "loadedmetadata");
+    await sleep(200);
+    return [paused.paused, removed.paused, await playing];
+  }),
+
+  "many images of one address make one request, also off the page": withFiles(async ({ file, seen }) => {
+    const aside = Object.assign(document.createElement("div"), {
+      innerHTML: `<img src="${file("2")}">`.repeat(20),
+    });
+    await Promise.all([...aside.children].map((image) => next(image, "load")));
+    return (await seen()).length;
   }),
 
   "only a track that is on loads": withFiles(async ({ file, store, box }) => {

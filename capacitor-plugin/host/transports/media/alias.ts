@@ -36,11 +36,12 @@ export const isAlias = (url: string) => url.startsWith("blob:") && unalias(url) 
 
 export const blobOf = (url: string) => url.split("#")[0];
 
-const ATTRIBUTE_SELECTOR = /\[\s*(src|poster)\s*(\^?)=\s*(["'])((?:\\.|(?!\3).)*)\3\s*\]/g;
+const ATTRIBUTE_SELECTOR = /\[\s*(src|poster)\s*(\^?)=\s*(["'])((?:\\.|(?!\3).)*)\3(\s*[is]?)\s*\]/g;
 
-/** Makes a selector that tests the start of a URL match its aliases too. The end is the same anyway. */
+/** Makes a selector that tests the start of a URL see an alias as that URL. The end is the same anyway. */
 export function widenSelector(selector: string): string {
-  return selector.replace(ATTRIBUTE_SELECTOR, (found, name, prefix, quote, url) => {
-    return `:is(${found},[${name}${prefix ? "*" : "$"}=${quote}${MARK}${url}${quote}])`;
+  return selector.replace(ATTRIBUTE_SELECTOR, (found, name, prefix, quote, url, flag) => {
+    const ofAlias = `[${name}${prefix ? "*" : "$"}=${quote}${MARK}${url}${quote}${flag}]`;
+    return `:is(${found}:not([${name}*="${MARK}"]),${ofAlias})`;
   });
 }

@@ -19,6 +19,7 @@ export class Blobs {
       this.all.add(owned);
       this.collected.register(element, owned);
     }
+    owned.wasInPage = element.isConnected;
     owned.attributes.set(blob, attribute);
     return blob;
   }
@@ -27,13 +28,22 @@ export class Blobs {
     this.answers.set(blobOf(alias), new URL(alias).href);
   }
 
+  forgetAnswers(): void {
+    this.answers.clear();
+  }
+
+  noteInPage(element: Element): void {
+    const owned = this.byElement.get(element);
+    if (owned) owned.wasInPage ||= element.isConnected;
+  }
+
   isAnswer(alias: string): boolean {
     const answer = this.answers.get(blobOf(alias));
     return answer !== undefined && answer === new URL(alias).href;
   }
 
   /** Returns the blob that an attribute shows, which from now on is only a placeholder. */
-  retire(element: Element, attribute: string): string | undefined {
+  takeAsPlaceholder(element: Element, attribute: string): string | undefined {
     const owned = [...(this.byElement.get(element)?.attributes ?? [])];
     const [blob] = owned.find(([, name]) => name === attribute) ?? [];
     if (blob) this.answers.delete(blob);

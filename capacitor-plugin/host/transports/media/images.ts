@@ -9,6 +9,7 @@ export const LOAD_EVENTS = ["load", "error"];
 export class Images {
   /** What each image last told the app of. Its blob may have been freed since. */
   private readonly shown = new WeakMap<Element, string>();
+  private readonly followed = new WeakSet<Element>();
 
   constructor(private readonly sources: Sources) {}
 
@@ -28,6 +29,7 @@ export class Images {
 
   /** The app has set the image's URL, maybe to the same as before. */
   reset(element: Element): void {
+    this.followed.add(element);
     this.shown.delete(element);
   }
 
@@ -39,6 +41,7 @@ export class Images {
   /** `complete` and `decode()` usually come straight after `src`, before the Worker has answered. */
   intercept(): Undo {
     const { prototype } = HTMLImageElement;
+    const isOurs = (image: HTMLImageElement) => this.followed.has(image) || image.closest("picture") !== null;
     const untilLoaded = async (image: HTMLImageElement, decode: () => Promise<void>): Promise<void> => {
       try {
         await decode();
@@ -51,12 +54,20 @@ export class Images {
     };
     return undoAll([
       wrapGetter(prototype, "complete", (image, found) => !this.isWaiting(image) && found()),
+      ...["naturalWidth", "naturalHeight"].map((name) =>
+        wrapGetter(prototype, name, (image, found) => (found() === 1 && this.isWaiting(image) ? 0 : found())),
+      ),
+      wrapGetter(HTMLTrackElement.prototype, "readyState", (track, found) =>
+        found() === track.LOADED && this.sources.isPlaceholder(read(track, "src") ?? "")
+          ? track.LOADING
+          : found(),
+      ),
       wrap(
         prototype,
         "decode",
         (found) =>
           function (this: HTMLImageElement) {
-            return untilLoaded(this, () => found.call(this));
+            return isOurs(this) ? untilLoaded(this, () => found.call(this)) : found.call(this);
           },
       ),
     ]);

@@ -1,10 +1,12 @@
 // Images, audio, video and text tracks. alias.ts has the idea.
 import type { Host } from "../../hook/hook.js";
 import { shared } from "../../hook/shared.js";
-import { eachRoot, type Undo, undoAll } from "../patch.js";
+import { type Undo, undoAll } from "../patch.js";
+import { eachRoot } from "../roots.js";
 import { ALL_ATTRIBUTES, MEDIA_SELECTOR } from "./attributes.js";
 import { Images, LOAD_EVENTS } from "./images.js";
 import { interceptMarkup } from "./markup.js";
+import { isSilence } from "./placeholders.js";
 import { PLAYER_EVENTS, Player } from "./player.js";
 import { interceptPlayers } from "./players.js";
 import { interceptReads } from "./reads.js";
@@ -20,7 +22,7 @@ export function interceptMedia(host: Host): Undo {
 
 /** A page has one, whichever host is running. Once it has made an alias, it stays for good. */
 export class Media {
-  private readonly sources = new Sources((element, attribute) => this.follow(element, attribute));
+  private readonly sources = new Sources((element, attribute) => this.onAlias(element, attribute));
   private readonly images = new Images(this.sources);
   private readonly players = new WeakMap<Element, Player>();
   private readonly handled = new WeakSet<Event>();
@@ -29,9 +31,8 @@ export class Media {
 
   attach(host: Host): Undo {
     this.sources.host = host;
-    // What the last host has answered may be another user's.
-    eachRoot((root) => this.adoptWithin(root, true))();
     this.uninstall ??= this.install();
+    eachRoot((root) => this.adoptWithin(root))();
     return () => {
       this.sources.host = undefined;
       if (this.isUsed) return;
@@ -47,39 +48,46 @@ export class Media {
         if (type === "attributes") this.adopt(target as Element);
         for (const node of addedNodes) this.adoptWithin(node);
       }
-      sources.blobs.freeRemovedImages();
+      if (records.some(({ removedNodes }) => removedNodes.length > 0)) sources.blobs.freeRemovedImages();
     });
     const watched = { subtree: true, childList: true, attributeFilter: ALL_ATTRIBUTES };
+    // Now, so as to come before the app's listeners further up. They stay, and are idle without an alias.
+    this.listenTo(window);
     return undoAll([
       interceptScripts((element, attribute, value) => {
-        if (attribute === "src") this.players.get(element)?.restart(false);
+        if (attribute === "src" && value !== null) this.players.get(element)?.restart();
         return sources.prepare(element, attribute, value);
       }),
       interceptMarkup(
         (node) => this.adoptWithin(node),
         () => sources.host?.claims,
       ),
-      eachRoot((root) => observer.observe(root, watched)),
+      eachRoot((root) => {
+        observer.observe(root, watched);
+        this.listenTo(root);
+      }),
       () => observer.disconnect(),
     ]);
   }
 
   /** Returns whether any of the elements has one of the Worker's URLs. */
-  private adoptWithin(node: Node, afresh = false): boolean {
+  private adoptWithin(node: Node): boolean {
     if (!("querySelectorAll" in node)) return false;
     const elements = [...(node as ParentNode).querySelectorAll(MEDIA_SELECTOR)];
     if (node instanceof Element) elements.push(node);
-    return elements.filter((element) => this.adopt(element, afresh)).length > 0;
+    return elements.filter((element) => this.adopt(element)).length > 0;
   }
 
-  private adopt(element: Element, afresh = false): boolean {
-    const hasAlias = this.sources.adopt(element, afresh);
-    if (hasAlias) this.loadPoster(element);
-    return hasAlias;
+  private adopt(element: Element): boolean {
+    if (!this.sources.adopt(element)) return false;
+    this.sources.blobs.noteInPage(element);
+    this.loadPoster(element);
+    if (element.localName === "source" && element.parentElement) this.listenTo(element.parentElement);
+    return true;
   }
 
   /** An attribute is getting an alias. */
-  private follow(element: Element, attribute: string): void {
+  private onAlias(element: Element, attribute: string): void {
     if (!this.isUsed) this.beginUse();
     this.images.reset(element);
     if (attribute === "poster") queueMicrotask(() => this.loadPoster(element));
@@ -93,10 +101,13 @@ export class Media {
     this.isUsed = true;
     interceptReads();
     this.images.intercept();
-    interceptPlayers((element) => this.players.get(element));
-    // So as to come before the app's listeners further up. A load event does not reach the window.
-    this.listenTo(window);
-    eachRoot((root) => this.listenTo(root));
+    interceptPlayers((element) => {
+      // It may have been given a <source> since the observer last ran.
+      const isNew =
+        !this.players.has(element) && [...element.children].some((child) => isSilence(read(child, "src")));
+      if (isNew) this.listenTo(element);
+      return this.players.get(element);
+    });
   }
 
   private listenTo(target: EventTarget): void {
@@ -107,7 +118,7 @@ export class Media {
   }
 
   private readonly onEvent = (event: Event): void => {
-    if (!event.isTrusted || this.handled.has(event)) return;
+    if (!this.isUsed || !event.isTrusted || this.handled.has(event)) return;
     this.handled.add(event);
     if (!this.passes(event)) event.stopImmediatePropagation();
   };

@@ -32,14 +32,13 @@ function interceptParsing(adopt: Adopt, claims: () => Claims | undefined): Undo[
       .createElementNS(context.namespaceURI, context.localName);
     unpatched(() => Object.assign(aside, { innerHTML: markup }));
     if (!adopt(aside)) return;
-    for (const player of aside.querySelectorAll("audio, video")) queueMicrotask(() => start(player));
     return [...aside.childNodes];
   }
 
   const interceptInnerHTML = (prototype: Element | ShadowRoot) =>
     wrapSetter(prototype, "innerHTML", (parent, markup, found) => {
       const nodes = parseAside(parent, markup);
-      if (nodes) parent.replaceChildren(...nodes);
+      if (nodes) moveIn(nodes, () => parent.replaceChildren(...nodes));
       else found(markup);
     });
   return [
@@ -47,7 +46,7 @@ function interceptParsing(adopt: Adopt, claims: () => Claims | undefined): Undo[
     interceptInnerHTML(ShadowRoot.prototype),
     wrapSetter(Element.prototype, "outerHTML", (old, markup, found) => {
       const nodes = parseAside(old.parentNode, markup);
-      if (nodes) old.replaceWith(...nodes);
+      if (nodes) moveIn(nodes, () => old.replaceWith(...nodes));
       else found(markup);
     }),
     wrap(
@@ -58,18 +57,30 @@ function interceptParsing(adopt: Adopt, claims: () => Claims | undefined): Undo[
           const insert = INSERT[String(where).toLowerCase() as InsertPosition];
           const isInside = insert === "prepend" || insert === "append";
           const nodes = insert && parseAside(isInside ? this : this.parentNode, markup);
-          if (nodes) this[insert](...nodes);
+          if (nodes) moveIn(nodes, () => this[insert](...nodes));
           else found.call(this, where, markup);
         },
     ),
   ];
 }
 
-/** WebKit does not look at the <source>s of a player that comes from another document. */
-function start(player: Element): void {
-  unpatched(() => {
-    if (player instanceof HTMLMediaElement && player.networkState === player.NETWORK_EMPTY) player.load();
-  });
+/** Inserts nodes from another document, and does what parsing them in this one would have. */
+function moveIn(nodes: Node[], insert: () => void): void {
+  insert();
+  for (const node of nodes) {
+    if (!(node instanceof Element)) continue;
+    customElements.upgrade(node);
+    for (const element of [node, ...node.querySelectorAll("img, audio, video")])
+      unpatched(() => start(element));
+  }
+}
+
+/** WebKit does not look at a player's <source>s, nor load an image that is off the page. */
+function start(element: Element): void {
+  if (element instanceof HTMLMediaElement && element.networkState === element.NETWORK_EMPTY) element.load();
+  if (!(element instanceof HTMLImageElement) || element.isConnected) return;
+  for (const { name, value } of element.attributes)
+    if (name.startsWith("src")) element.setAttribute(name, value);
 }
 
 /** A clone may never join the page, where the observer would find it. */
@@ -85,6 +96,14 @@ function interceptCloning(adopt: Adopt): Undo[] {
       (found) =>
         function (this: Node, deep) {
           return adopted(found.call(this, deep));
+        },
+    ),
+    wrap(
+      Range.prototype,
+      "createContextualFragment",
+      (found) =>
+        function (this: Range, markup) {
+          return adopted(found.call(this, markup));
         },
     ),
     wrap(

@@ -1,9 +1,7 @@
 // What an element loads until the Worker has answered. Each loads without an error and shows nothing.
 
 const CONTENT: Record<string, () => Blob> = {
-  // WebKit takes a size of 0 for none, and makes that 300 by 150.
-  image: () =>
-    new Blob(['<svg xmlns="http://www.w3.org/2000/svg" width=".1" height=".1"/>'], { type: "image/svg+xml" }),
+  image: transparentPixel,
   track: () => new Blob(["WEBVTT\n"], { type: "text/vtt" }),
   audio: silence,
   video: silence,
@@ -23,6 +21,12 @@ export function sharedPlaceholder(destination: string): string {
   return urls.get(destination) as string;
 }
 
+/** Whether a player's URL is an alias of its placeholder. */
+export function isSilence(url: string | null): boolean {
+  const blob = url?.trimStart().split("#")[0];
+  return blob !== undefined && (blob === urls.get("audio") || blob === urls.get("video"));
+}
+
 /** The caller revokes it. */
 export function ownPlaceholder(destination: string): string {
   return URL.createObjectURL(placeholderBlob(destination));
@@ -34,4 +38,14 @@ function silence(): Blob {
   const format = Uint32Array.of(16, 0x1_0001, 8000, 8000, 0x8_0001);
   const parts = ["RIFF", Uint32Array.of(36 + samples.length), "WAVEfmt ", format];
   return new Blob([...parts, "data", Uint32Array.of(samples.length), samples], { type: "audio/wav" });
+}
+
+/** A GIF. An SVG would cost a document for each element. */
+function transparentPixel(): Blob {
+  const screen = [1, 0, 1, 0, 0x80, 0, 0];
+  const palette = [0, 0, 0, 0, 0, 0];
+  const firstColourIsClear = [0x21, 0xf9, 4, 1, 0, 0, 0, 0];
+  const picture = [0x2c, 0, 0, 0, 0, 1, 0, 1, 0, 0, 2, 2, 0x44, 1, 0];
+  const body = Uint8Array.from([screen, palette, firstColourIsClear, picture].flat());
+  return new Blob(["GIF89a", body, ";"], { type: "image/gif" });
 }

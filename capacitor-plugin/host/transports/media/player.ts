@@ -1,6 +1,7 @@
 // One <audio> or <video>. It starts on a placeholder as it would on the real thing, so the first events and the
 // choice of a <source> are the browser's own. Then it is made to look as if it were waiting for the network.
 // When the Worker has answered it loads again, and the events that repeat are kept from the app.
+import { isSilence } from "./placeholders.js";
 import type { Sources } from "./sources.js";
 import { currentSrc, read, unpatched } from "./unpatched.js";
 
@@ -15,21 +16,26 @@ export const PLAYER_EVENTS = [
 
 const AUTOPLAY_MS = 100;
 
-export class Player {
-  /** What the app asked for while it was waiting. */
-  wantsPlay = false;
+/** What has happened since the app last made the element load. */
+class Attempt {
+  /** What the app has asked for, if anything. */
+  wish: "play" | "pause" | undefined;
   startTime: number | undefined;
+  /** The last that the app has heard is "play", and not "pause". */
+  saidPlay = false;
   /** Nothing has been asked for, because of preload="none". */
   isDeferred = false;
+  isSwapping = false;
+  readonly failedSources = new WeakSet<Element>();
+
+  constructor(readonly ignoresPreload = false) {}
+}
+
+export class Player {
+  attempt = new Attempt();
 
   private hasStarted: boolean;
-  /** The last that the app has heard is "play", and not "pause". */
-  private saidPlay = false;
-  private owesAutoplay = false;
-  private mustLoad = false;
-  private isSwapping = false;
-  private plays: { resolve(): void; reject(error: unknown): void }[] = [];
-  private readonly failedSources = new WeakSet<EventTarget>();
+  private readonly plays: { resolve(): void; reject(error: unknown): void }[] = [];
 
   constructor(
     private readonly element: HTMLMediaElement,
@@ -38,144 +44,168 @@ export class Player {
     this.hasStarted = unpatched(() => element.readyState > 0);
   }
 
-  /** Whether the Worker has yet to answer for what the element is loading, or is about to. */
-  get isWaiting(): boolean {
-    const { element, sources } = this;
-    if (this.isSwapping) return true;
-    if (element.srcObject) return false;
-    const own = read(element, "src");
-    if (own !== null) return sources.isPlaceholder(own.trim());
-    const isChosen = unpatched(
-      () => element.networkState !== element.NETWORK_NO_SOURCE && element.currentSrc,
-    );
-    if (isChosen) return sources.isPlaceholder(currentSrc(element));
-    return [...element.children].some(
-      (child) => child.localName === "source" && sources.isPlaceholder(read(child, "src")?.trim() ?? ""),
-    );
+  private get children(): Element[] {
+    return [...this.element.children].filter(({ localName }) => localName === "source");
   }
 
-  /** The app has given it another source, or has called `load()`. */
-  restart(mustLoad: boolean): void {
-    this.settle("The play() request was interrupted by a new load request.");
-    this.mustLoad = mustLoad;
-    this.isSwapping = this.isDeferred = this.saidPlay = false;
-    this.startTime = undefined;
+  /** Whether the Worker has yet to answer for what the element is loading, or is about to. */
+  get isWaiting(): boolean {
+    const { element } = this;
+    if (this.attempt.isSwapping) return true;
+    if (element.srcObject) return false;
+    const own = read(element, "src");
+    if (own !== null) return isSilence(own);
+    const state = unpatched(() => element.networkState);
+    const isChosen = state === element.NETWORK_IDLE || state === element.NETWORK_LOADING;
+    if (isChosen && currentSrc(element)) return isSilence(currentSrc(element));
+    return this.children.some((child) => isSilence(read(child, "src")));
+  }
+
+  /** The app has set `src`. */
+  restart(): void {
+    this.rejectPlays("a new load request");
+    this.attempt = new Attempt();
+  }
+
+  /** The app has called `load()`, so the Worker is asked again. */
+  load(load: () => void): void {
+    this.rejectPlays("a new load request");
+    this.attempt = new Attempt(true);
+    for (const child of this.children) this.sources.renew(child, "src");
+    if (!this.sources.renew(this.element, "src")) load();
   }
 
   play(started: Promise<void>): Promise<void> {
-    this.wantsPlay = true;
+    const { attempt, plays } = this;
+    attempt.wish = "play";
     this.resume();
     return new Promise((resolve, reject) => {
       const play = { resolve, reject };
-      this.plays.push(play);
-      const isOver = () => !this.isWaiting && this.plays.includes(play);
+      plays.push(play);
+      const isOver = () => !this.isWaiting && plays.includes(play);
       started.then(
         () => isOver() && resolve(),
         (error) => {
-          if (error.name === "NotAllowedError") this.wantsPlay = false;
-          if (!this.wantsPlay || isOver()) reject(error);
+          if (error.name === "NotAllowedError") attempt.wish = undefined;
+          if (attempt.wish !== "play" || isOver()) reject(error);
         },
       );
     });
   }
 
   pause(): void {
-    this.settle("The play() request was interrupted by a call to pause().");
+    this.attempt.wish = "pause";
+    this.rejectPlays("a call to pause()");
   }
 
-  private settle(why: string): void {
-    this.wantsPlay = this.owesAutoplay = false;
-    for (const { reject } of this.plays.splice(0)) reject(new DOMException(why, "AbortError"));
+  private rejectPlays(cause: string): void {
+    const message = `The play() request was interrupted by ${cause}.`;
+    for (const { reject } of this.plays.splice(0)) reject(new DOMException(message, "AbortError"));
   }
 
   /** Returns whether the app may see the event, which is the element's or that of one of its <source>s. */
   passes({ type, target }: Event): boolean {
     if (target !== this.element) return this.passesFromSource(target as Element);
-    const passes = this.isSwapping ? this.passesWhileSwapping(type) : this.passesOwn(type);
-    if (passes && (type === "play" || type === "pause")) this.saidPlay = type === "play";
+    const { attempt } = this;
+    this.hasStarted ||= type === "loadstart";
+    let passes = true;
+    if (attempt.isSwapping) passes = this.passesWhileSwapping(type);
+    else if (this.isWaiting) passes = this.passesWhileWaiting(type);
+    else if (type === "canplay" && this.element.autoplay)
+      setTimeout(() => this.autoplay(attempt), AUTOPLAY_MS);
+    if (passes && (type === "play" || type === "pause")) attempt.saidPlay = type === "play";
     return passes;
   }
 
   private passesWhileSwapping(type: string): boolean {
-    this.isSwapping = type !== "loadstart";
-    const isNews = this.wantsPlay !== this.saidPlay && type === (this.wantsPlay ? "play" : "pause");
-    return isNews || type === "volumechange";
+    const { attempt } = this;
+    attempt.isSwapping = type !== "loadstart";
+    return type === "volumechange" || (type === attempt.wish && attempt.saidPlay === (type === "pause"));
   }
 
-  private passesOwn(type: string): boolean {
-    const { element } = this;
-    this.hasStarted ||= type === "loadstart";
-    if (!this.isWaiting) {
-      if (type === "canplay" && this.owesAutoplay) setTimeout(() => this.autoplay(), AUTOPLAY_MS);
-      return true;
+  private passesWhileWaiting(type: string): boolean {
+    const { element, attempt } = this;
+    switch (type) {
+      case "play":
+        if (element.autoplay && attempt.wish !== "play") return false; // The real thing will play by itself.
+        attempt.wish = "play";
+        this.resume();
+        return !attempt.saidPlay;
+      case "pause":
+        if (unpatched(() => element.ended) || !attempt.saidPlay) return false;
+        this.pause();
+        return true;
+      case "ended":
+        // While the placeholder plays, the browser itself tells of a pause, such as when the element is removed.
+        if (attempt.wish === "play") unpatched(() => element.play()).catch(() => {});
+        return false;
+      case "waiting":
+        return attempt.wish === "play" && unpatched(() => element.readyState === element.HAVE_NOTHING);
+      case "abort":
+      case "emptied":
+        return this.hasStarted; // Giving parsed markup its alias starts the element a second time.
+      case "loadstart":
+      case "loadedmetadata":
+      case "error":
+        this.ask();
     }
-    // Giving parsed markup its alias has started the element a second time.
-    if (!this.hasStarted && (type === "abort" || type === "emptied")) return false;
-
-    if (type === "play") {
-      if (element.autoplay && !this.wantsPlay) return false; // The real thing will play by itself.
-      this.wantsPlay = true;
-      this.resume();
-      return true;
-    }
-    if (type === "pause") {
-      if (unpatched(() => element.ended)) return false;
-      this.pause();
-      return true;
-    }
-    if (type === "loadstart" || type === "loadedmetadata" || type === "error") this.ask();
-    if (type === "waiting") return this.wantsPlay;
     return CAUSED_BY_APP.includes(type);
   }
 
   /** WebKitGTK never finds that it has enough of a blob, and so never starts it. */
-  private autoplay(): void {
+  private autoplay(attempt: Attempt): void {
     const { element } = this;
-    const isStuck = this.owesAutoplay && element.paused && element.readyState < element.HAVE_ENOUGH_DATA;
-    this.owesAutoplay = false;
-    if (isStuck) element.play().catch(() => {});
+    const isStuck = element.paused && !attempt.saidPlay && element.readyState < element.HAVE_ENOUGH_DATA;
+    if (isStuck && attempt === this.attempt && !attempt.wish && currentSrc(element).startsWith("blob:")) {
+      element.play().catch(() => {});
+    }
   }
 
   /** Loading again tries each <source> again. */
   private passesFromSource(source: Element): boolean {
-    const url = read(source, "src")?.trim() ?? "";
-    if (this.sources.isPlaceholder(url) || this.failedSources.has(source)) return false;
-    if (this.isWaiting || url.startsWith("blob:")) this.failedSources.add(source);
+    const { failedSources } = this.attempt;
+    if (isSilence(read(source, "src")) || failedSources.has(source)) return false;
+    failedSources.add(source);
     return true;
   }
 
   /** Goes on with a load that was put off, if the reason has gone. */
   resume(): void {
-    if (this.isDeferred) this.ask();
+    if (this.attempt.isDeferred) this.ask();
   }
 
   private ask(): void {
-    const { element, sources } = this;
+    const { element, sources, attempt } = this;
     const source = sources.find(element, currentSrc(element) || "about:blank");
     if (!source || sources.isLoading(source)) return;
-    this.isDeferred = element.preload === "none" && !(this.wantsPlay || this.mustLoad || element.autoplay);
-    if (!this.isDeferred) sources.load(source, (swap) => unpatched(() => this.loadAgain(swap)));
+    const isWanted = attempt.wish === "play" || attempt.ignoresPreload || element.autoplay;
+    attempt.isDeferred = element.preload === "none" && !isWanted;
+    if (attempt.isDeferred) return;
+    sources.load(source, (swap) => attempt === this.attempt && unpatched(() => this.loadAgain(swap)));
   }
 
   private loadAgain(swap: () => void): void {
-    const { element, startTime } = this;
+    const { element, attempt } = this;
     const { playbackRate } = element;
-    this.isSwapping = true;
-    this.owesAutoplay = element.autoplay;
+    attempt.isSwapping = true;
     swap();
     element.load();
     element.playbackRate = playbackRate;
-    if (startTime !== undefined) element.currentTime = startTime;
-    if (!this.wantsPlay) {
-      // Loading drops an event that is still queued, and a placeholder that has ended gives none.
-      if (this.saidPlay) queueMicrotask(() => element.dispatchEvent(new Event("pause")));
-      this.saidPlay = false;
-      return;
-    }
+    if (attempt.startTime !== undefined) element.currentTime = attempt.startTime;
+    if (attempt.wish === "pause") this.stayPaused();
+    if (attempt.wish !== "play") return;
 
     const plays = this.plays.splice(0);
     const played = this.play(element.play());
     for (const { resolve, reject } of plays) played.then(resolve, reject);
     played.catch(() => {}); // Without a caller, it was the element's own button.
+  }
+
+  /** Loading turns autoplay on again, and drops an event that was still queued. */
+  private stayPaused(): void {
+    const { element, attempt } = this;
+    element.pause();
+    if (attempt.saidPlay) queueMicrotask(() => element.dispatchEvent(new Event("pause")));
+    attempt.saidPlay = false;
   }
 }

@@ -8,9 +8,9 @@ const WHILE_WAITING: Record<string, (player: Player) => unknown> = {
   duration: () => Number.NaN,
   ended: () => false,
   error: () => null,
-  paused: ({ wantsPlay }) => !wantsPlay,
-  currentTime: ({ startTime }) => startTime ?? 0,
-  networkState: ({ isDeferred }) => HTMLMediaElement[isDeferred ? "NETWORK_IDLE" : "NETWORK_LOADING"],
+  paused: ({ attempt }) => attempt.wish !== "play",
+  currentTime: ({ attempt }) => attempt.startTime ?? 0,
+  networkState: ({ attempt }) => HTMLMediaElement[attempt.isDeferred ? "NETWORK_IDLE" : "NETWORK_LOADING"],
 };
 
 /** `playerOf` gives nothing for an element that has never had one of the Worker's URLs. */
@@ -31,7 +31,7 @@ export function interceptPlayers(playerOf: (element: HTMLMediaElement) => Player
     ),
     wrapSetter(prototype, "currentTime", (element, time, found) => {
       const player = waiting(element);
-      if (player && Number.isFinite(Number(time))) player.startTime = Number(time);
+      if (player && Number.isFinite(Number(time))) player.attempt.startTime = Number(time);
       else found(time);
     }),
     wrapSetter(prototype, "preload", (element, value, found) => {
@@ -60,8 +60,9 @@ export function interceptPlayers(playerOf: (element: HTMLMediaElement) => Player
       "load",
       (found) =>
         function (this: HTMLMediaElement) {
-          anyPlayer(this)?.restart(true);
-          found.call(this);
+          const player = anyPlayer(this);
+          if (player) player.load(() => found.call(this));
+          else found.call(this);
         },
     ),
   ]);

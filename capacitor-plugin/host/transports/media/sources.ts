@@ -1,8 +1,7 @@
 // Puts aliases in the place of the Worker's URLs: first of a placeholder, and then of the Worker's answer.
-import { discard } from "../../../http/abort.js";
-import { toCall } from "../../../http/call.js";
 import type { Host } from "../../hook/hook.js";
 import { alias, exactAlias, isAlias, unalias } from "./alias.js";
+import { Answers } from "./answers.js";
 import { attributesOf, destinationOf, mapURLs, urlsIn } from "./attributes.js";
 import { Blobs } from "./blobs.js";
 import { ownPlaceholder, sharedPlaceholder } from "./placeholders.js";
@@ -15,19 +14,38 @@ export interface Source {
   alias: string;
 }
 
-export class Sources {
+/** What is known of one attribute. */
+interface Slot {
+  /** What it held when it was last seen to, and under which host. */
+  value: string | null;
   host: Host | undefined;
+  since: number;
+  load?: AbortController;
+}
+
+export class Sources {
   readonly blobs = new Blobs();
-  /** What each attribute held when it was last seen to. */
-  private readonly seen = new WeakMap<Element, Record<string, string | null>>();
-  private readonly loads = new WeakMap<Element, Record<string, AbortController | undefined>>();
+  private readonly answers = new Answers();
+  private readonly slots = new WeakMap<Element, Record<string, Slot | undefined>>();
+  private current: Host | undefined;
 
   /** `onAlias` hears of each attribute that is about to get a placeholder, or is found with an alias. */
   constructor(private readonly onAlias: (element: Element, attribute: string) => void) {}
 
+  get host(): Host | undefined {
+    return this.current;
+  }
+
+  set host(host: Host | undefined) {
+    this.current = host;
+    if (!host) return;
+    // What the last host has answered may be another user's.
+    this.answers.forget();
+    this.blobs.forgetAnswers();
+  }
+
   /** Returns what an attribute should hold when the app sets it to `written`. */
   prepare(element: Element, attribute: string, written: string | null): string | null {
-    this.loads.get(element)?.[attribute]?.abort();
     let value = written;
     // A data: URL may be megabytes long.
     if (written !== null && (attribute === "srcset" || !written.startsWith("data:"))) {
@@ -36,8 +54,29 @@ export class Sources {
       );
       if (value !== unalias(written)) this.onAlias(element, attribute);
     }
-    if (value !== written || this.seen.has(element)) this.note(element, attribute, value);
+    if (!hasAlias(value) && !this.slots.has(element)) return value;
+
+    const slot = this.slotOf(element, attribute);
+    // A player goes on with what it has until it loads again, whatever happens to a <source> or a removed src.
+    const isPlayer = ["audio", "video"].includes(destinationOf(element, attribute));
+    const goesOn = isPlayer && (element.localName === "source" || value === null);
+    const isSameTrack = element.localName === "track" && value === slot.value;
+    if (!goesOn && !isSameTrack) this.stop(element, attribute, value);
+    Object.assign(slot, { value, host: this.host, since: this.answers.tick() });
     return value;
+  }
+
+  private slotOf(element: Element, attribute: string): Slot {
+    const slots = this.slots.get(element) ?? {};
+    this.slots.set(element, slots);
+    slots[attribute] ??= { value: null, host: this.host, since: this.answers.tick() };
+    return slots[attribute];
+  }
+
+  /** Ends an attribute's load, and frees the blobs that `value` does not hold. */
+  private stop(element: Element, attribute: string, value: string | null): void {
+    this.slots.get(element)?.[attribute]?.load?.abort();
+    this.blobs.keepOnly(element, attribute, value);
   }
 
   private placeholder(element: Element, attribute: string): string {
@@ -45,37 +84,37 @@ export class Sources {
     // Of a srcset's candidates, Chromium prefers one that it has loaded before.
     if (attribute === "srcset") return this.blobs.add(element, attribute, ownPlaceholder(destination));
     // The last picture stays until the next has come.
-    const last = destination === "image" && this.blobs.retire(element, attribute);
+    const last = destination === "image" && this.blobs.takeAsPlaceholder(element, attribute);
     return last || sharedPlaceholder(destination);
   }
 
-  private note(element: Element, attribute: string, value: string | null): void {
-    this.seen.set(element, { ...this.seen.get(element), [attribute]: value });
-    this.blobs.keepOnly(element, attribute, value);
+  /** Starts an attribute again from its placeholder. Returns whether it has one. */
+  renew(element: Element, attribute: string): boolean {
+    const actual = read(element, attribute);
+    const value = this.prepare(element, attribute, actual);
+    this.stop(element, attribute, value);
+    if (value !== actual || hasAlias(value)) write(element, attribute, value as string);
+    return hasAlias(value);
   }
 
-  /** Sees to the URLs that got into an element by another way than a script's setting them. */
-  adopt(element: Element, afresh = false): boolean {
-    let hasAlias = false;
-    for (const attribute of attributesOf(element)) {
-      repair(element, attribute);
-      const actual = read(element, attribute);
-      const isSeen = (this.seen.get(element)?.[attribute] ?? null) === actual;
-      const wasAlias = actual !== null && unalias(actual) !== actual;
-      if (isSeen && !(afresh && wasAlias)) {
-        hasAlias ||= wasAlias;
-      } else if (wasAlias && !afresh && element.localName === "img" && attribute === "src") {
-        // A clone shows the same blob, as it would show the browser's cached copy.
-        this.note(element, attribute, actual);
-        this.onAlias(element, attribute);
-        hasAlias = true;
-      } else {
-        const value = this.prepare(element, attribute, actual);
-        if (value !== actual || wasAlias) write(element, attribute, value as string);
-        hasAlias ||= value !== null && unalias(value) !== value;
-      }
+  /** Sees to the URLs that got into an element by another way than a script's setting them. Returns whether it has any. */
+  adopt(element: Element): boolean {
+    return attributesOf(element).filter((attribute) => this.adoptAttribute(element, attribute)).length > 0;
+  }
+
+  private adoptAttribute(element: Element, attribute: string): boolean {
+    repair(element, attribute);
+    const actual = read(element, attribute);
+    const slot = this.slots.get(element)?.[attribute];
+    const isSeen = slot ? slot.value === actual && (!this.host || slot.host === this.host) : actual === null;
+    if (isSeen) return hasAlias(actual);
+    // A clone shows the same blob, as it would show the browser's cached copy.
+    if (element.localName !== "img" || attribute !== "src" || !this.blobs.isAnswer(actual ?? "")) {
+      return this.renew(element, attribute);
     }
-    return hasAlias;
+    Object.assign(this.slotOf(element, attribute), { value: actual, host: this.host });
+    this.onAlias(element, attribute);
+    return true;
   }
 
   private claim(written: string): URL | undefined {
@@ -91,12 +130,12 @@ export class Sources {
 
   /** Finds where the browser took `url` from: the element's own attributes, or those of a <source>. */
   find(element: Element, url: string): Source | undefined {
-    const parent = element.localName === "img" ? element.parentElement : element;
+    const parent = element.localName === "img" ? element.closest("picture") : element;
     const sources = [...(parent?.children ?? [])].filter(({ localName }) => localName === "source");
     for (const holder of [...sources, element]) {
       for (const attribute of attributesOf(holder)) {
         const aliases = urlsIn(attribute, read(holder, attribute)).filter(isAlias);
-        const alias = aliases.find((alias) => new URL(alias).href === new URL(url).href);
+        const alias = aliases.find((alias) => alias === url || new URL(alias).href === new URL(url).href);
         if (alias) return { element: holder, attribute, alias };
       }
     }
@@ -104,28 +143,30 @@ export class Sources {
   }
 
   isLoading({ element, attribute }: Source): boolean {
-    return this.loads.get(element)?.[attribute]?.signal.aborted === false;
+    return this.slots.get(element)?.[attribute]?.load?.signal.aborted === false;
   }
 
-  /**
-   * Asks the Worker, and puts its answer in the placeholder's place, unless the app has moved on.
-   * `around` may wrap that write.
-   */
+  /** Asks the Worker, and puts its answer in the placeholder's place if that is still there. `around` may wrap that. */
   async load(source: Source, around = (swap: () => void) => swap()): Promise<void> {
     const { element, attribute } = source;
-    const load = new AbortController();
-    this.loads.get(element)?.[attribute]?.abort();
-    this.loads.set(element, { ...this.loads.get(element), [attribute]: load });
-    const answer = await this.fetch(source, load.signal);
-    if (load.signal.aborted) return;
-    this.loads.set(element, { ...this.loads.get(element), [attribute]: undefined });
+    const slot = this.slotOf(element, attribute);
+    slot.load = new AbortController();
+    const { signal } = slot.load;
+    const url = this.claim(unalias(source.alias));
+    const destination = destinationOf(element, attribute);
+    const answer = await (url &&
+      this.answers.get(this.host as Host, { element, url, destination, since: slot.since, signal }));
+    if (signal.aborted) return;
+    slot.load = undefined;
 
-    const actual = read(element, attribute);
-    if (!urlsIn(attribute, actual).includes(source.alias)) return;
-    const url = answer ? this.aliasOf(answer, source) : unalias(source.alias);
-    const value = mapURLs(attribute, actual as string, (old) => (old === source.alias ? url : old));
-    around(() => write(element, attribute, value));
-    this.note(element, attribute, value);
+    around(() => {
+      const actual = read(element, attribute);
+      if (!urlsIn(attribute, actual).includes(source.alias)) return;
+      const url = answer ? this.aliasOf(answer, source) : unalias(source.alias);
+      slot.value = mapURLs(attribute, actual as string, (old) => (old === source.alias ? url : old));
+      write(element, attribute, slot.value);
+      this.blobs.keepOnly(element, attribute, slot.value);
+    });
   }
 
   private aliasOf(answer: Blob, { element, attribute, alias: placeholder }: Source): string {
@@ -138,37 +179,9 @@ export class Sources {
     this.blobs.markAnswer(url);
     return url;
   }
-
-  /** Gives nothing if the URL is the browser's to load after all. An empty blob gives the element its error. */
-  private async fetch({ element, attribute, alias }: Source, signal: AbortSignal): Promise<Blob | undefined> {
-    const { host } = this;
-    const url = this.claim(unalias(alias));
-    if (!host || !url) return undefined;
-    const destination = destinationOf(element, attribute);
-    const mayBeAppFile = host.claims.mayBeAppFile(url);
-    try {
-      const { referrerPolicy } = element as { referrerPolicy?: ReferrerPolicy };
-      const call = toCall(url, url, { signal, referrerPolicy });
-      const response = await host.respond({ ...call, purpose: { destination, mode: modeOf(element) } });
-      const isPage = response.headers.get("content-type")?.startsWith("text/html");
-      // A browser shows an image whatever its status.
-      if (mayBeAppFile ? response.ok && !isPage : response.ok || destination === "image") {
-        return await response.blob();
-      }
-      discard(response.body);
-    } catch (error) {
-      if (!signal.aborted) host.onError(error);
-    }
-    return mayBeAppFile ? undefined : new Blob([]);
-  }
 }
 
-function modeOf(element: Element): RequestMode {
-  const { localName, parentElement } = element;
-  const loader = localName === "source" || localName === "track" ? parentElement : element;
-  if (loader?.hasAttribute("crossorigin")) return "cors";
-  return localName === "track" ? "same-origin" : "no-cors";
-}
+const hasAlias = (value: string | null) => value !== null && unalias(value) !== value;
 
 /** In markup that was saved under version 0.2, the URL is a dead blob's, and the written one is beside it. */
 function repair(element: Element, attribute: string): void {
