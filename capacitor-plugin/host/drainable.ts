@@ -10,29 +10,28 @@ export function drainableIn(background: Background): (response: Response) => Res
   const native = Response.prototype;
   // By the browser's own stream, which clone() replaces.
   const wrappers = new WeakMap<ReadableStream, ReadableStream>();
-  const prototype = Object.create(native, {
-    body: {
-      get(this: Response) {
-        const body: ReadableStream | null = Reflect.get(native, "body", this);
-        if (body && !wrappers.has(body)) wrappers.set(body, counted(body, background));
-        return body && wrappers.get(body);
-      },
+  const body = {
+    configurable: true,
+    get(this: Response) {
+      const body: ReadableStream | null = Reflect.get(native, "body", this);
+      if (body && !wrappers.has(body)) wrappers.set(body, counted(body, background));
+      return body && wrappers.get(body);
     },
+  };
+  const readers = BODY_READERS.map((name) => {
+    function read(this: Response) {
+      return background.whileReading<unknown>(native[name].call(this));
+    }
+    return [name, read] as const;
   });
-  for (const read of BODY_READERS) {
-    prototype[read] = function (this: Response) {
-      return background.whileReading<unknown>(native[read].call(this));
-    };
-  }
 
   return (response) => {
     const { headers } = response;
     // An event stream never ends.
-    const isExempt =
-      headers.has("content-length") || headers.get("content-type")?.startsWith("text/event-stream");
-    return isExempt || Object.getPrototypeOf(response) !== native
-      ? response
-      : Object.setPrototypeOf(response, prototype);
+    if (headers.has("content-length") || headers.get("content-type")?.startsWith("text/event-stream"))
+      return response;
+    for (const [name, read] of readers) Reflect.set(response, name, read);
+    return Object.defineProperty(response, "body", body);
   };
 }
 

@@ -152,8 +152,10 @@ export default {
         await runtime.ready;
         assert.isEmpty(await json("/api"));
         await runtime.drain();
-        document.dispatchEvent(new Event("visibilitychange"));
-        await until(async () => (await waiting(kv)).length === 0);
+        await until(async () => {
+          document.dispatchEvent(new Event("visibilitychange"));
+          return (await waiting(kv)).length === 0;
+        });
         assert.deepEqual(await json("/api"), [frozen.logged]);
       });
     });

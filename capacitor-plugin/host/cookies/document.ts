@@ -13,7 +13,9 @@ export class DocumentCookies {
   /** A client reads its XSRF token at once, before the store has opened. So a copy of `readable` is kept here. */
   private readonly copyKey: string;
   /** The browser's own accessor, or that of Capacitor's cookies plugin. */
-  private readonly owner = Object.hasOwn(document, "cookie") ? document : Document.prototype;
+  private readonly owner = Object.getOwnPropertyDescriptor(document, "cookie")
+    ? document
+    : Document.prototype;
   private readonly browser = Object.getOwnPropertyDescriptor(this.owner, "cookie");
 
   constructor(
@@ -104,7 +106,8 @@ export class DocumentCookies {
     const { hostname, pathname } = location;
     const edit = (cookies: Cookie[]) => applyFromScript(cookies, line, hostname, pathname);
     if (!this.isInJar(line) && (isInBrowser || edit([]).length === 0)) return;
-    this.unsaved.push(edit);
+    const { clears } = this.jar;
+    this.unsaved.push((cookies) => (this.jar.clears === clears ? edit(cookies) : cookies));
     const saving = this.jar.change(edit).finally(() => this.unsaved.shift());
     saving.catch(this.onError);
   }

@@ -12,6 +12,8 @@ interface Visit {
 export class CookieJar {
   /** Hears what the jar holds whenever that changes. `isOwnChange` is false for what another tab did. */
   onChange: (cookies: Cookie[], isOwnChange: boolean) => void = () => {};
+  /** How often this page has cleared the namespace. */
+  clears = 0;
 
   private readonly name: string;
   private entries: Entries = inLocalStorage;
@@ -60,9 +62,10 @@ export class CookieJar {
   }
 
   change(edit: (cookies: Cookie[]) => Cookie[]): Promise<void> {
+    const { clears } = this;
     return this.inOrder(async () => {
       const before = await this.read();
-      await this.replace(before, edit(before));
+      if (this.clears === clears) await this.replace(before, edit(before));
     });
   }
 
@@ -80,6 +83,7 @@ export class CookieJar {
 
   /** The namespace is being cleared, and the jar with it. */
   onClear(): void {
+    this.clears++;
     this.logouts++;
     this.remember(null, [], true);
   }

@@ -160,10 +160,10 @@ export default {
   }),
 
   "a slow answer, to a player that is paused or removed meanwhile": withFiles(async ({ file, box }) => {
-    box.innerHTML = `<video muted autoplay src="${file("sound?slow=400")}"></video>`.repeat(2);
+    box.innerHTML = `<video muted autoplay src="${file("sound?slow=800")}"></video>`.repeat(2);
     const [paused, removed] = box.children;
     const playing = outcome(removed.play());
-    await sleep(250);
+    await sleep(150);
     paused.pause();
     removed.remove();
     await next(paused, "loadedmetadata");

@@ -15,7 +15,8 @@ export class RelayServer {
   private readonly clients = new Set<WeakRef<Endpoint>>();
 
   constructor(private readonly hook: Hook) {
-    hook.listeners.add(() => this.tellAll());
+    // Between one host and the next, a Web Worker must not see that there is none, and go to the network.
+    hook.listeners.add(() => (hook.host ? this.tellAll() : queueMicrotask(() => this.tellAll())));
   }
 
   serve(endpoint: Endpoint): void {

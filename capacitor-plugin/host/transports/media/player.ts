@@ -26,6 +26,7 @@ class Attempt {
   /** Nothing has been asked for, because of preload="none". */
   isDeferred = false;
   isSwapping = false;
+  playedInPage = false;
   readonly failedSources = new WeakSet<Element>();
 
   constructor(readonly ignoresPreload = false) {}
@@ -78,6 +79,7 @@ export class Player {
   play(started: Promise<void>): Promise<void> {
     const { attempt, plays } = this;
     attempt.wish = "play";
+    attempt.playedInPage = this.element.isConnected;
     this.resume();
     return new Promise((resolve, reject) => {
       const play = { resolve, reject };
@@ -136,7 +138,7 @@ export class Player {
         this.pause();
         return true;
       case "ended":
-        // While the placeholder plays, the browser itself tells of a pause, such as when the element is removed.
+        // While the placeholder plays, the browser itself tells of a pause.
         if (attempt.wish === "play") unpatched(() => element.play()).catch(() => {});
         return false;
       case "waiting":
@@ -187,6 +189,8 @@ export class Player {
   private loadAgain(swap: () => void): void {
     const { element, attempt } = this;
     const { playbackRate } = element;
+    // The browser may not have paused it for that, as the placeholder is not always playing.
+    if (attempt.playedInPage && !element.isConnected) this.pause();
     attempt.isSwapping = true;
     swap();
     element.load();
