@@ -40,11 +40,11 @@ function defaultHeaders(): WorkerHeaders {
  */
 export function forwardable(headers: WorkerHeaders): [string, string][] {
   return [...headers]
-    .filter(([name, value]) => !WAY_IN.includes(name) && value !== shared?.defaults.get(name))
+    .filter(([name, value]) => !WAY_IN.test(name) && value !== shared?.defaults.get(name))
     .map(([name, value]) => [name, toByteString(value)]);
 }
 
-const WAY_IN = ["accept-encoding", "content-length", "host"];
+const WAY_IN = /^(accept-encoding|content-length|host|referer|sec-fetch-.*)$/;
 
 /** What only Cloudflare's network knows of a request. */
 const EDGE_FIELDS =

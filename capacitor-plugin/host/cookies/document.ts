@@ -17,6 +17,8 @@ export class DocumentCookies {
     ? document
     : Document.prototype;
   private readonly browser = Object.getOwnPropertyDescriptor(this.owner, "cookie");
+  /** Most apps have none, and asking Chromium would add a fifth to each request. */
+  private browserHasNone = false;
 
   constructor(
     private readonly jar: CookieJar,
@@ -36,6 +38,8 @@ export class DocumentCookies {
     const refresh = () => void jar.refresh().catch(this.onError);
     const onStorage = ({ key }: StorageEvent) => key === this.copyKey && refresh();
     addEventListener("storage", onStorage);
+    const onCookie = () => this.inBrowser();
+    globalThis.cookieStore?.addEventListener("change", onCookie);
     refresh();
 
     return undoAll([
@@ -52,6 +56,7 @@ export class DocumentCookies {
       }),
       () => {
         removeEventListener("storage", onStorage);
+        globalThis.cookieStore?.removeEventListener("change", onCookie);
         jar.onChange = () => {};
         this.writeCopy([]); // The next host may be another user's.
       },
@@ -61,7 +66,7 @@ export class DocumentCookies {
   /** The Cookie header for a request: the jar's cookies, and the page's that have other names. */
   header(cookies: Cookie[], pathname: string): string {
     const fromJar = cookieHeader(cookies, pathname);
-    const fromBrowser = this.inBrowser();
+    const fromBrowser = this.browserHasNone ? "" : this.inBrowser();
     if (!fromJar || !fromBrowser) return fromJar || fromBrowser;
     const taken = namesIn(fromJar);
     return [fromJar, ...fromBrowser.split("; ").filter((pair) => !taken.includes(namesIn(pair)[0]))].join(
@@ -84,7 +89,10 @@ export class DocumentCookies {
   }
 
   private inBrowser(): string {
-    return this.browser?.get?.call(document) ?? "";
+    const header = this.browser?.get?.call(document) ?? "";
+    // Only a cookieStore tells of those that come from elsewhere, and it does not know of Capacitor's.
+    this.browserHasNone = header === "" && this.owner !== document && "cookieStore" in globalThis;
+    return header;
   }
 
   private current(): Cookie[] {
@@ -97,6 +105,7 @@ export class DocumentCookies {
   }
 
   private get(): string {
+    this.browserHasNone = false;
     return this.header(this.current(), location.pathname);
   }
 
