@@ -100,14 +100,21 @@ export default withNoFiles({
 
   async "while the files fail, writes work and the reads that need a file reject"() {
     await stock().then(settle);
-    const kv = await openNative();
+    // From the start, or a merge that is due could bring the table into the cache.
+    const mendTables = interceptFiles(
+      (_, { path }) => path.endsWith(".table") && Promise.reject(new Error("disk failure")),
+    );
+    const kv = await openNative().finally(mendTables);
     const mend = failFiles();
-    await change(kv);
-    expect([await kv.api.get("a"), await kv.api.get("b")]).to.eql(["new", null]);
-    const error = await rejection(kv.api.get("c"), /disk failure/);
-    expect([error.code, error.cause.message]).to.eql(["ERR_FILE_READ", "disk failure"]);
-    await rejection(kv.flush(), /disk failure/);
-    mend();
+    try {
+      await change(kv);
+      expect([await kv.api.get("a"), await kv.api.get("b")]).to.eql(["new", null]);
+      const error = await rejection(kv.api.get("c"), /disk failure/);
+      expect([error.code, error.cause.message]).to.eql(["ERR_FILE_READ", "disk failure"]);
+      await rejection(kv.flush(), /disk failure/);
+    } finally {
+      mend();
+    }
     expect(await valuesOf(kv)).to.equal(AFTER);
     await kv.dispose();
     expect([codes(kv), await afterAWipe()]).to.eql([["ERR_BACKUP_FAILED"], AFTER]);
