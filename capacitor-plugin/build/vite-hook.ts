@@ -9,8 +9,8 @@ import { DIST, HOOK_MODULE } from "./plugin.js";
 export function hookFirst(): Plugin {
   const script = readFileSync(join(DIST, "hook.script.js"), "utf8").trim();
   let config: ResolvedConfig;
-  const fileName = () =>
-    posix.join(config.build.assetsDir, `kvwasm-hook-${hash("sha256", script).slice(0, 8)}.js`);
+  const name = `kvwasm-hook-${hash("sha256", script).slice(0, 8)}.js`;
+  const fileName = () => posix.join(config.build.assetsDir, name);
   const pathFrom = (file: string) => `./${posix.relative(posix.dirname(`/${file}`), `/${fileName()}`)}`;
 
   /** For a build, of the app or of one Web Worker. */

@@ -9,7 +9,6 @@ export interface Entries {
   put(name: string, text: string): Promise<void>;
   /** It needs no room. */
   delete(name: string): Promise<void>;
-  /** In order. */
   names(prefix: string): Promise<string[]>;
   /** Calls `listener` when `kv.clear()` is called. Returns what stops that. */
   onClear(listener: () => void): () => void;
@@ -34,8 +33,7 @@ export const inLocalStorage: Entries = {
   names: async (prefix) =>
     Object.keys(pageStorage() ?? {})
       .filter((key) => key.startsWith(LOCAL_PREFIX + prefix))
-      .map((key) => key.slice(LOCAL_PREFIX.length))
-      .sort(),
+      .map((key) => key.slice(LOCAL_PREFIX.length)),
   onClear: () => () => {},
 };
 

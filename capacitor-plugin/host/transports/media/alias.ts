@@ -23,7 +23,7 @@ export function exactAlias(blob: string, written: string): string {
   return at < 0 ? blob : blob + written.slice(at);
 }
 
-/** Turns each alias in `text` back. `escape` is for a text that is markup. */
+/** Turns each alias in `text` back. `escapeText` is for a text that is markup. */
 export function unalias(text: string, escapeText = (written: string) => written): string {
   if (!text.includes("blob:")) return text;
   return text.replace(ALIAS, (blob, marked) => {

@@ -1,4 +1,5 @@
 // What an element loads until the Worker has answered. Each loads without an error and shows nothing.
+import { blobOf } from "./alias.js";
 
 const CONTENT: Record<string, () => Blob> = {
   image: transparentPixel,
@@ -23,8 +24,9 @@ export function sharedPlaceholder(destination: string): string {
 
 /** Whether a player's URL is an alias of its placeholder. */
 export function isSilence(url: string | null): boolean {
-  const blob = url?.trimStart().split("#")[0];
-  return blob !== undefined && (blob === urls.get("audio") || blob === urls.get("video"));
+  if (url === null) return false;
+  const blob = blobOf(url.trimStart());
+  return blob === urls.get("audio") || blob === urls.get("video");
 }
 
 /** The caller revokes it. */

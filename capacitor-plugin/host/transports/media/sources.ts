@@ -49,10 +49,11 @@ export class Sources {
     let value = written;
     // A data: URL may be megabytes long.
     if (written !== null && (attribute === "srcset" || !written.startsWith("data:"))) {
-      value = mapURLs(attribute, unalias(written), (url) =>
+      const plain = unalias(written);
+      value = mapURLs(attribute, plain, (url) =>
         this.claim(url) ? alias(this.placeholder(element, attribute), url) : url,
       );
-      if (value !== unalias(written)) this.onAlias(element, attribute);
+      if (value !== plain) this.onAlias(element, attribute);
     }
     if (!hasAlias(value) && !this.slots.has(element)) return value;
 

@@ -31,10 +31,8 @@ export function interceptXHR(hook: Hook): Undo {
   const routed = (name: string) => (found: Method) =>
     function (this: XMLHttpRequest, ...args: unknown[]) {
       const exchange = exchanges.get(this);
-      if (!exchange || SHARED_METHODS.includes(name)) {
-        const result = found.apply(this, args);
-        if (!exchange) return result;
-      }
+      if (!exchange) return found.apply(this, args);
+      if (SHARED_METHODS.includes(name)) found.apply(this, args);
       return Reflect.get(exchange, name).apply(exchange, args);
     };
 
