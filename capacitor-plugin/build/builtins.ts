@@ -1,6 +1,6 @@
 // The modules that workerd supplies: node:* and cloudflare:*. Each becomes a polyfill, and whatever
 // that lacks becomes a stand-in that throws when it is used.
-import { isBuiltin } from "node:module";
+import { builtinModules, isBuiltin } from "node:module";
 import type { Plugin } from "esbuild";
 import { exportsOf, POLYFILLS, specifier } from "./polyfills.js";
 import type { Compile } from "./wrangler.js";
@@ -51,6 +51,24 @@ export function findImports(code: string, builtins: string[]): Imports {
     }
   }
   return imports;
+}
+
+/** The modules that the code may ask for while it runs: each that it gives to a function, or names in full. */
+export function requestedBuiltins(code: string): string[] | undefined {
+  if (!/\b(getBuiltinModule|createRequire)\b|"node:module"/.test(code)) return undefined;
+  const named = code.matchAll(/(?<!from|import)"((?:node|cloudflare):[\w/]+)"|(?<!import)\("([\w/]+)"\)/g);
+  const names = [...named].map(([, full, bare]) => full ?? `node:${bare}`);
+  return [...new Set(names)].filter((name) => exportsOf(polyfillOf(name)));
+}
+
+/** A module that makes them known to `process.getBuiltinModule` and `createRequire`. */
+export function registryModule(builtins: string[]): string {
+  const modules = builtins.map((name, i) => `${JSON.stringify(name)}: m${i}`);
+  return [
+    `import { addBuiltins } from ${specifier("shared/builtins")};`,
+    ...builtins.map((name, i) => `import m${i} from ${JSON.stringify(name)};`),
+    `addBuiltins(${JSON.stringify(builtinModules)}, { ${modules} });`,
+  ].join("\n");
 }
 
 /** The names for the build's warning. */

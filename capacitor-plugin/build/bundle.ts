@@ -5,12 +5,24 @@
 // A Worker that imports wasm needs a third.
 import { dirname, parse, resolve } from "node:path";
 import type { BuildOptions, OutputFile, Plugin } from "esbuild";
-import { externalBuiltins, findImports, missingImports, polyfilledBuiltins } from "./builtins.js";
+import { type Aliases, viteAliases } from "./alias.js";
+import {
+  externalBuiltins,
+  findImports,
+  missingImports,
+  polyfilledBuiltins,
+  registryModule,
+  requestedBuiltins,
+} from "./builtins.js";
 import { chooseGlobals, globalNames, installer, missingGlobals } from "./globals.js";
+import { bindingsModule } from "./local-bindings.js";
+import { MARK_LOCALE_METHODS, redirectLocaleCalls, USES_LOCALE_METHODS } from "./locale-calls.js";
 import { lowerAwait } from "./lower-await.js";
+import { VARS } from "./policy.js";
 import { licencesOf, POLYFILLS } from "./polyfills.js";
 import { linkWasm, moduleRules } from "./rules.js";
 import { inlineMap } from "./source-map.js";
+import { awaitedFiles } from "./unresolved.js";
 import { WASM_IMPORT, withoutSourceImports } from "./wasm.js";
 import type { Compile, Project } from "./wrangler.js";
 
@@ -37,34 +49,39 @@ const LAST_PASS = {
   target: "es2022",
 };
 
-const GLOBALS = "kvwasm:globals";
+export interface BundleOptions {
+  localBindings: readonly string[];
+  aliases: Aliases | undefined;
+  watch(file: string): void;
+}
 
-export async function bundleWorker(
-  entry: string,
-  project: Project,
-  watch: (file: string) => void,
-): Promise<Bundle> {
+export async function bundleWorker(entry: string, project: Project, options: BundleOptions): Promise<Bundle> {
   const { build } = await import("esbuild");
+  const { localBindings, aliases, watch } = options;
   const { compile } = project;
   const { compatibility } = compile;
   const shared = sharedOptions(entry, compile);
   const cwd = shared.absWorkingDir;
 
   watch(entry);
-  // As for Wrangler, a Worker with no default export is one that listens for "fetch" events.
+  // As for Wrangler, a Worker with no default export is one that listens for events.
   const alone = await build({ ...shared, entryPoints: [entry], bundle: false, alias: undefined });
   const isModule = alone.metafile.outputs["worker.js"].exports.includes("default");
   // `"sideEffects": false` in the project would drop a plain import of such a Worker.
   const path = JSON.stringify(entry);
   const source = isModule ? `import worker from ${path}; __exportDefault(worker);` : `await import(${path});`;
   const rules = moduleRules(compile.rules, watch);
+  const aliasing = aliases ? [viteAliases(aliases)] : [];
 
   const survey = await build({
     ...shared,
     stdin: { contents: source, resolveDir: cwd },
     minifyWhitespace: true,
     legalComments: "none",
-    plugins: [rules, externalBuiltins(compile), reportFiles(watch)],
+    plugins: [rules, externalBuiltins(compile), ...aliasing, reportFiles(watch)],
+  }).catch((error) => {
+    for (const file of awaitedFiles(error, cwd)) watch(file);
+    throw error;
   });
   const code = survey.outputFiles[0].text;
   if (!isModule && !code.includes("addEventListener")) {
@@ -74,24 +91,37 @@ export async function bundleWorker(
   const builtins = external.filter((path) => !WASM_IMPORT.test(path));
   const hasWasm = builtins.length < external.length;
   const imports = findImports(code, builtins);
-  const usesContext = imports.has("node:async_hooks");
-  const globals = chooseGlobals(code, compatibility);
+  const requested = requestedBuiltins(code);
+  const usesContext = [...builtins, ...(requested ?? [])].includes("node:async_hooks");
+  const globals = chooseGlobals(code + JSON.stringify(requested ?? ""), compatibility);
   if (usesContext) globals.push("globals/timers", "globals/streams");
   if (!isModule) globals.push("globals/service-worker");
   const names = globalNames(code, globals, [...project.bindings.keys()]);
+  const usesLocale = USES_LOCALE_METHODS.test(code);
+
+  // These run before the Worker, in this order.
+  const preludes = {
+    "kvwasm:bindings": bindingsModule([...project.recipes].filter(([name]) => localBindings.includes(name))),
+    "kvwasm:globals": installer(globals),
+    "kvwasm:builtins": requested ? registryModule(requested) : "",
+  };
+  const first = Object.keys(preludes).map((name) => `import "${name}";`);
+  const bindings = [...project.bindings].filter(([, type]) => !VARS.includes(type)).map(([name]) => name);
 
   const { outputFiles, metafile } = await build({
     ...shared,
-    stdin: { contents: `import "${GLOBALS}"; ${source}`, resolveDir: cwd },
+    stdin: { contents: `${first.join(" ")} ${source}`, resolveDir: cwd },
     ...(!hasWasm && LAST_PASS),
+    ...(usesLocale && MARK_LOCALE_METHODS),
     define: {
       ...Object.fromEntries(names.map((name) => [name, `__global.${name}`])),
       globalThis: "__global",
+      __bindings: JSON.stringify(bindings),
       __populateProcessEnv: `${compatibility.populateProcessEnv}`,
       __nodeVersion: JSON.stringify(compatibility.nodeVersion),
       ...shared.define,
     },
-    plugins: [virtual(GLOBALS, installer(globals)), rules, polyfilledBuiltins(compile, imports)],
+    plugins: [virtual(preludes), rules, polyfilledBuiltins(compile, imports), ...aliasing],
     sourcemap: "external",
   });
 
@@ -103,7 +133,7 @@ export async function bundleWorker(
     ([, input]) => input.bytesInOutput,
   );
   return {
-    code: final.code,
+    code: usesLocale ? redirectLocaleCalls(final.code) : final.code,
     map: JSON.stringify(map),
     licences: licencesOf(inputs.map(([path]) => resolve(cwd, path))),
     missing: [...missingImports(imports), ...missingGlobals(code)],
@@ -168,12 +198,16 @@ function importMeta(filename: string): Record<string, string> {
   return { "import.meta": JSON.stringify(meta), "import.meta.env": "import.meta.env" }; // The last is Vite's.
 }
 
-function virtual(name: string, contents: string): Plugin {
+function virtual(modules: Record<string, string>): Plugin {
+  const filter = new RegExp(`^(${Object.keys(modules).join("|")})$`);
   return {
-    name,
+    name: "virtual",
     setup(build) {
-      build.onResolve({ filter: new RegExp(`^${name}$`) }, () => ({ path: name, namespace: "virtual" }));
-      build.onLoad({ filter: /./, namespace: "virtual" }, () => ({ contents, resolveDir: POLYFILLS }));
+      build.onResolve({ filter }, ({ path }) => ({ path, namespace: "virtual" }));
+      build.onLoad({ filter, namespace: "virtual" }, ({ path }) => ({
+        contents: modules[path],
+        resolveDir: POLYFILLS,
+      }));
     },
   };
 }

@@ -2,6 +2,7 @@
 // else there costs only the polyfill's size, so the patterns lean towards matching.
 import { HIDDEN, REPLACED } from "../runtime/names.js";
 import type { Compatibility } from "./compatibility.js";
+import { USES_LOCALE_METHODS } from "./locale-calls.js";
 import { exportsOf, specifier } from "./polyfills.js";
 
 type Triggers = Record<string, RegExp>;
@@ -9,10 +10,14 @@ type Triggers = Record<string, RegExp>;
 /** The files of runtime/polyfills/globals, each with the words that call for it. */
 const WORKERD: Triggers = {
   caches: /\bcaches\b/,
-  crypto: /timingSafeEqual|DigestStream|md5/i,
+  // Each of these three builds on the one before.
+  "random-uuid": /\brandomUUID\b/,
+  subtle: /\b(subtle|webcrypto|CryptoKey)\b/,
+  crypto: /timingSafeEqual|DigestStream|md5|NODE-ED25519/i,
   date: /\bDate\b/,
   events: /(?<![\w$]\.)\b(add|remove)EventListener\b|(globalThis|self)\.addEventListener/,
   intl: /\bIntl\b/,
+  "locale-methods": USES_LOCALE_METHODS,
   navigator: /\bnavigator\b/,
   scheduler: /\bscheduler\b/,
   "server-only": /HTMLRewriter|WebSocket(RequestResponse)?Pair/,
@@ -50,20 +55,30 @@ export function installer(polyfills: string[]): string {
   return polyfills.map(install).join("\n");
 }
 
-/** `globalThis.name = …`, and the same by way of defineProperty or Object.assign. */
-const ASSIGNMENTS = [
-  /\b(?:globalThis|self|global)(?:\.|\[")([\w$]+)(?:"\])?(?:\?\?|\|\|)?=(?!=)/g,
+/** `any.name = …`, as `any` may be the global object by another name. */
+const ASSIGNED = /(?:\.|\[")([\w$]+)(?:"\])?(?:\?\?|\|\|)?=(?!=)/g;
+
+/** A name as `Object.assign` or `defineProperty` would be given it. */
+const KEY_OR_STRING = /[{,"]([A-Za-z_$][\w$]*)(?=[:,}("])/g;
+
+/** A key or a string says too little to take a standard global, such as "Error", from the page. These say enough. */
+const DEFINED = [
   /\.(?:defineProperty|set)\((?:globalThis|self|global),"([\w$]+)"/g,
   /\.assign\((?:globalThis|self|global),\{([^}]*)/g,
 ];
 
-/** The bare names that have to be looked up on the Worker's global object, and not on the page's. */
+/**
+ * The bare names that have to be looked up on the Worker's global object, and not on the page's.
+ * Most are not globals at all, and esbuild changes a name only where no variable has it.
+ */
 export function globalNames(code: string, polyfills: string[], bindings: string[]): string[] {
   const words = (text: string) => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
   const mentioned = new Set(words(code));
-  const assigned = ASSIGNMENTS.flatMap((pattern) =>
-    [...code.matchAll(pattern)].flatMap(([, list]) => words(list)),
-  );
+  const found = (pattern: RegExp) => [...code.matchAll(pattern)].flatMap(([, list]) => words(list));
+  const assigned = [
+    ...[ASSIGNED, ...DEFINED].flatMap(found),
+    ...found(KEY_OR_STRING).filter((name) => !(name in globalThis)),
+  ];
   return [
     ...REPLACED,
     ...polyfills.flatMap((polyfill) => exportsOf(polyfill) ?? []),

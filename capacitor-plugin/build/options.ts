@@ -4,8 +4,14 @@ import { inspect } from "node:util";
 import type { RouteRule, WorkersCapacitorPluginOptions } from "./types.js";
 
 export function checkOptions(options: WorkersCapacitorPluginOptions): void {
-  checkFields("the options", options, ["worker", "workerConfig", "execution", "kvExecution"]);
-  const { worker, workerConfig = "", execution = "network", kvExecution = {} } = options;
+  checkFields("the options", options, [
+    "worker",
+    "workerConfig",
+    "execution",
+    "kvExecution",
+    "localBindings",
+  ]);
+  const { worker, workerConfig = "", execution = "network", kvExecution = {}, localBindings = [] } = options;
   expect(
     typeof worker === "string" && worker !== "",
     "worker",
@@ -18,6 +24,9 @@ export function checkOptions(options: WorkersCapacitorPluginOptions): void {
   for (const [name, value] of Object.entries(kvExecution)) {
     expect(value === "local" || value === "remote", `kvExecution.${name}`, '"local" or "remote"', value);
   }
+
+  const areNames = Array.isArray(localBindings) && localBindings.every((name) => typeof name === "string");
+  expect(areNames, "localBindings", 'a list of binding names such as ["LIMITER"]', localBindings);
 
   if (execution === "network" || execution === "local") return;
   expect(Array.isArray(execution), "execution", '"network", "local" or a list of routes', execution);

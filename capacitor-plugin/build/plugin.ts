@@ -2,11 +2,12 @@
 // for kvwasm/capacitor: the same host, with the routes and the Worker already supplied.
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import type { Aliases } from "./alias.js";
 import { bundleWorker, EVALUATE } from "./bundle.js";
 import { checkOptions } from "./options.js";
-import { decide, KV, type Policy } from "./policy.js";
+import { decide, type Policy } from "./policy.js";
 import type { WorkersCapacitorPluginOptions } from "./types.js";
-import { DEFAULT_COMPILE, type Project, readProject } from "./wrangler.js";
+import { projectWithOnly, readProject } from "./wrangler.js";
 
 export const HOST_MODULE = "kvwasm/capacitor";
 
@@ -28,7 +29,7 @@ export interface Generated {
 }
 
 export interface BuildPlan extends Policy {
-  generate(): Promise<Generated>;
+  generate(aliases?: Aliases): Promise<Generated>;
 }
 
 /**
@@ -41,27 +42,26 @@ export async function plan(
   watch: (file: string) => void,
 ): Promise<BuildPlan> {
   checkOptions(options);
-  const { workerConfig, execution = "network", kvExecution = {} } = options;
+  const { workerConfig, execution = "network", kvExecution = {}, localBindings = [] } = options;
   const config = workerConfig && execution !== "network" && resolve(root, workerConfig);
   if (config) watch(config);
-  const project: Project = config
-    ? await readProject(config)
-    : { bindings: new Map(Object.keys(kvExecution).map((name) => [name, KV])), compile: DEFAULT_COMPILE };
-  const policy = decide(options, project.bindings);
+  const project = config ? await readProject(config) : projectWithOnly(Object.keys(kvExecution));
+  const policy = decide(options, project);
 
   const hostModule = (evaluate: string) => `
 import ${JSON.stringify(HOOK_MODULE)};
 import { hostBundled } from ${JSON.stringify(resolve(DIST, "bundled.js"))};
 export const workersCapacitor = (options) => hostBundled(options, ${JSON.stringify(policy.manifest)}, ${evaluate});
 `;
-  async function generate(): Promise<Generated> {
+  async function generate(aliases?: Aliases): Promise<Generated> {
     if (!policy.manifest.routes.length)
       return { code: hostModule("undefined"), notices: notices([]), warnings: [] };
-    const { code, map, licences, missing } = await bundleWorker(
-      resolve(root, options.worker),
-      project,
+    const entry = resolve(root, options.worker);
+    const { code, map, licences, missing } = await bundleWorker(entry, project, {
+      localBindings,
+      aliases,
       watch,
-    );
+    });
     const warnings = missing.length ? [missingWarning(missing)] : [];
     return { code: code + hostModule(EVALUATE), map, notices: notices(licences), warnings };
   }

@@ -16,6 +16,9 @@ const DEFAULT_RULES: Rule[] = [
   { type: "CompiledWasm", globs: ["**/*.wasm", "**/*.wasm?module"] },
 ];
 
+/** Vite's, and so that of a Worker that Cloudflare's Vite plugin builds. */
+const RAW: Rule = { type: "Text", globs: ["*?raw"] };
+
 const bytes = (file: Buffer) => `Uint8Array.from(atob("${file.toString("base64")}"), (c) => c.charCodeAt(0))`;
 
 /** What workerd gives for each type of module. */
@@ -35,7 +38,7 @@ export function moduleRules(rules: Rule[], watch: (file: string) => void): Plugi
   return {
     name: "module-rules",
     setup(build) {
-      for (const { type, globs } of [...rules, ...DEFAULT_RULES].filter(({ type }) => type in LOADERS)) {
+      for (const { type, globs } of [RAW, ...rules, ...DEFAULT_RULES].filter(({ type }) => type in LOADERS)) {
         for (const glob of globs) {
           build.onResolve({ filter: patternOf(glob) }, async ({ path, kind, resolveDir, pluginData }) => {
             if (pluginData === resolving) return undefined;

@@ -18,4 +18,9 @@ export interface WorkersCapacitorPluginOptions {
   execution?: "network" | "local" | readonly RouteRule[];
   /** Where each KV namespace of the Wrangler file lives. */
   kvExecution?: Readonly<Record<string, "local" | "remote">>;
+  /**
+   * Other bindings that local routes may use. The device makes its own rate limiters, version metadata
+   * and assets. The app passes any other in `env`.
+   */
+  localBindings?: readonly string[];
 }

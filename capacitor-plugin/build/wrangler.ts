@@ -3,12 +3,16 @@ import { dirname, resolve } from "node:path";
 import type { BuildOptions } from "esbuild";
 import type { Unstable_Config } from "wrangler";
 import { type Compatibility, compatibilityOf, LATEST } from "./compatibility.js";
-import { SECRET } from "./policy.js";
+import { type Recipe, recipesIn } from "./local-bindings.js";
+import { KV, SECRET } from "./policy.js";
 import type { Rule } from "./rules.js";
 
 export interface Project {
   /** Each binding's name, with Wrangler's name for its type. */
   bindings: Map<string, string>;
+  /** For those that the device can make. */
+  recipes: Map<string, Recipe>;
+  crons: string[];
   compile: Compile;
 }
 
@@ -22,7 +26,11 @@ export interface Compile
   compatibility: Compatibility;
 }
 
-export const DEFAULT_COMPILE: Compile = { rules: [], keepNames: true, compatibility: LATEST };
+/** For a Worker with no Wrangler file. */
+export function projectWithOnly(kvNames: string[]): Project {
+  const compile = { rules: [], keepNames: true, compatibility: LATEST };
+  return { bindings: new Map(kvNames.map((name) => [name, KV])), recipes: new Map(), crons: [], compile };
+}
 
 export async function readProject(path: string): Promise<Project> {
   if (/\b(cloudflare|wrangler)\.config\.ts$/.test(path)) {
@@ -41,7 +49,8 @@ export async function readProject(path: string): Promise<Project> {
     const bindings = new Map<string, string>(found.map(([name, { type }]) => [name, type]));
     if (config.site) bindings.set("__STATIC_CONTENT", "site");
     for (const name of config.secrets?.required ?? []) bindings.set(name, SECRET);
-    return { bindings, compile: compileOf(config, dirname(path)) };
+    const crons = config.triggers.crons ?? [];
+    return { bindings, recipes: recipesIn(config), crons, compile: compileOf(config, dirname(path)) };
   } catch (cause) {
     const { message, location } = cause as Error & { location?: { line?: number } };
     throw new Error(`Cannot read ${path}${location?.line ? `, line ${location.line}` : ""}: ${message}`, {

@@ -19,7 +19,7 @@ export function hostBundled(
   return install(options, {
     routes: manifest.routes,
     start(given, { network, background }) {
-      const env = deviceEnv(given, manifest);
+      const env = deviceEnv(given, manifest, background.onError);
       if (!evaluate) return Promise.resolve({ worker: undefined, env });
       let exported: unknown;
       const evaluated = evaluate(createScope(env, network, background.waitUntilUnowned), (value) => {

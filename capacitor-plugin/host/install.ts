@@ -3,6 +3,7 @@ import { type Fetch, type Responder, toCall } from "../http/call.js";
 import type { Route } from "../http/routes.js";
 import { send } from "../http/send.js";
 import { isHTTP, originOf, parseURL } from "../http/url.js";
+import { runScheduled } from "../runtime/scheduled.js";
 import { Background } from "./background.js";
 import { Claims } from "./claims.js";
 import { DeployedWorker } from "./deployed.js";
@@ -82,6 +83,10 @@ export function install(options: WorkersCapacitorOptions, source: WorkerSource):
   return {
     ready: device.ready.then(() => {}),
     drain: () => background.drain(),
+    scheduled: (cron) =>
+      background.during(
+        device.ready.then(({ worker, env }) => runScheduled(worker, cron, env, background.waitUntil)),
+      ),
     clearCookies: () => device.starting.then(() => device.cookies.jar.clear()),
     async fetchRemote(input, init) {
       const url = claims.claim(input);

@@ -8,6 +8,7 @@ export type WorkerExport = Handler | (new (...args: never[]) => Handler);
 
 interface Handler {
   fetch?(...args: never[]): unknown;
+  scheduled?(...args: never[]): unknown;
 }
 
 /** Gives a bearer token, or nothing. It is not asked for a request that has an `Authorization` of its own. */
@@ -26,7 +27,7 @@ export interface WorkersCapacitorOptions {
   /** The Worker's address, such as `https://example.com/api`. */
   baseURL: string | URL;
   /**
-   * The local KV namespaces and the vars that the Worker needs on the device. Each may be a promise,
+   * The local KV namespaces, and the vars and other bindings that the Worker needs on the device. Each may be a promise,
    * and so may the whole: local requests wait for them. The first namespace keeps the cookies.
    */
   env?: object;
@@ -44,8 +45,10 @@ export interface WorkersCapacitorOptions {
 export interface WorkersCapacitorRuntime {
   /** Settles when `env` has, and the Worker's module has run. Local requests made earlier wait for it. */
   ready: Promise<void>;
-  /** Resolves when no local request, beacon or `waitUntil` work is left. */
+  /** Resolves when no local request, beacon, cron job or `waitUntil` work is left. */
   drain(): Promise<void>;
+  /** Runs the Worker's `scheduled` handler now, with the local `env`, as the cloud would for this cron. */
+  scheduled(cron: string): Promise<void>;
   /** Like `fetch`, but the deployed Worker answers, also for a local route. */
   fetchRemote(input: RequestInfo | URL, init?: RequestInit): Promise<Response>;
   /** Forgets the local Worker's cookies, and leaves the data. */

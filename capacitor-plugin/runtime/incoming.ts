@@ -2,7 +2,7 @@
 import { byteLength } from "./body.js";
 import { addMissing, fromByteString, toByteString, WorkerHeaders } from "./headers.js";
 import { requestFields, WorkerRequest } from "./request.js";
-import { refuse, unavailable } from "./unavailable.js";
+import { missing, unavailable, withhold } from "./unavailable.js";
 
 let shared: { cf: object; defaults: WorkerHeaders } | undefined;
 
@@ -58,6 +58,7 @@ function deviceCf(): object {
       return Intl.DateTimeFormat().resolvedOptions().timeZone;
     },
   };
-  for (const name of EDGE_FIELDS.split(" ")) refuse(cf, name, () => unavailable(`request.cf.${name}`));
+  for (const name of EDGE_FIELDS.split(" "))
+    withhold(cf, name, () => missing(`request.cf.${name}`, unavailable, {}));
   return cf;
 }

@@ -9,7 +9,10 @@ import { checkWorker, type Worker } from "./worker.js";
 
 export function passedWorker(exported: unknown): Worker {
   const worker = checkWorker<Request>(exported);
-  return { fetch: async (request, env, ctx) => worker.fetch(await toPageRequest(request), env, ctx) };
+  return {
+    ...worker,
+    fetch: async (request, env, ctx) => worker.fetch(await toPageRequest(request), env, ctx),
+  };
 }
 
 async function toPageRequest(request: WorkerRequest): Promise<Request> {

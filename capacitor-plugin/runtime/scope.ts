@@ -1,6 +1,7 @@
 // The Worker's global scope. The build wraps the Worker's code in a function that is given one,
 // so the page's own globals stay as they are.
 import type { Fetch } from "../http/call.js";
+import { originOf } from "../http/url.js";
 import { WorkerHeaders } from "./headers.js";
 import { HIDDEN, type REPLACED } from "./names.js";
 import { outboundFetch } from "./outbound.js";
@@ -12,6 +13,8 @@ export interface Scope {
   global: object;
   env: object;
   waitUntil(work: unknown): void;
+  /** Asks the server of the app's own files, past the host. */
+  fetchFromApp(pathname: string): Promise<Response>;
 }
 
 export function createScope(env: object, network: Fetch, waitUntil: Scope["waitUntil"]): Scope {
@@ -25,7 +28,14 @@ export function createScope(env: object, network: Fetch, waitUntil: Scope["waitU
     self: global,
     globalThis: global,
   } satisfies Record<(typeof REPLACED)[number] | "globalThis", unknown>);
-  return { global, env, waitUntil };
+  // A dev server would answer `*/*` with the app's page.
+  const headers = { accept: "application/octet-stream" };
+  return {
+    global,
+    env,
+    waitUntil,
+    fetchFromApp: (pathname) => network(originOf(location) + pathname, { headers }),
+  };
 }
 
 function viewOfPage(): object {

@@ -1,4 +1,5 @@
-/** The error for something that workerd has and the device has not. */
+// What workerd has and the device has not. Looking at such a thing never throws, as libraries look to see where they run.
+
 export function unavailable(what: string): Error {
   return new Error(
     `${what} is not available on the device. Leave the route that uses it out of \`execution\`, ` +
@@ -6,14 +7,34 @@ export function unavailable(what: string): Error {
   );
 }
 
-/** Makes reading `object[name]` throw. Spreading or printing the object does not count as reading it. */
-export function refuse(object: object, name: string, error: () => Error): void {
-  Object.defineProperty(object, name, {
-    enumerable: false,
-    configurable: true,
-    get() {
-      throw error();
+/** Can be imported, extended and looked into. Calling it, or using it as text, a number or a list, throws. */
+export function missing(name: string, explain = unavailable, target: object = class {}): never {
+  const fail = () => {
+    throw explain(name);
+  };
+  return new Proxy(target, {
+    apply: fail,
+    construct: fail,
+    get(_, member) {
+      if ([Symbol.toPrimitive, Symbol.iterator, "toString", "valueOf"].includes(member)) return fail;
+      // `await` and bundlers ask for these two of any module.
+      const ordinary =
+        typeof member === "symbol" || member in target || ["then", "__esModule"].includes(member);
+      return ordinary ? Reflect.get(target, member) : missing(`${name}.${member}`, explain);
     },
+  }) as never;
+}
+
+/** The same for an object such as a binding, which prints as `{}` as workerd's do. */
+export function missingObject(name: string, explain = unavailable): never {
+  return missing(name, explain, Object.create({ toJSON: undefined }));
+}
+
+/** Gives `object` a member that spreading or printing it leaves out. */
+export function withhold(object: object, name: string, get: () => unknown): void {
+  Object.defineProperty(object, name, {
+    configurable: true,
+    get,
     set(value) {
       Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
     },

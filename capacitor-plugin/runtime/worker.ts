@@ -1,26 +1,36 @@
-// One request to a Worker, with the part that workerd would play.
+// One call of a Worker's handler, with the part that workerd would play.
 import type { WorkerRequest } from "./request.js";
 import { WorkerResponse } from "./response.js";
 import { sendStream } from "./send-stream.js";
 import { tracing } from "./tracing.js";
-import { unavailable } from "./unavailable.js";
+import { missingObject } from "./unavailable.js";
+
+type Handler<Event> = (event: Event, env: object, ctx: object) => unknown;
 
 export interface Worker<Incoming = WorkerRequest> {
-  fetch(request: Incoming, env: object, ctx: object): unknown;
+  fetch: Handler<Incoming>;
+  scheduled: Handler<object>;
 }
 
-/** Checks a Worker's default export, and gives a `WorkerEntrypoint` class the shape of the other kind. */
+/** Gives either kind of default export, an object or a `WorkerEntrypoint` class, one shape. */
 export function checkWorker<Incoming = WorkerRequest>(exported: unknown): Worker<Incoming> {
-  if (typeof (exported as Worker | undefined)?.fetch === "function") return exported as Worker<Incoming>;
-  if (typeof exported !== "function" || typeof exported.prototype?.fetch !== "function") {
-    throw new TypeError("The Worker's default export has no fetch handler.");
-  }
-  const Entrypoint = exported as new (ctx: object, env: object) => { fetch(request: Incoming): unknown };
-  return { fetch: (request, env, ctx) => new Entrypoint(ctx, env).fetch(request) };
+  const given = Object(exported);
+  const has = (name: string) => typeof (given[name] ?? given.prototype?.[name]) === "function";
+  const lacks = (name: string) => new TypeError(`The Worker's default export has no ${name} handler.`);
+  if (!has("fetch") && !has("scheduled")) throw lacks("fetch");
+
+  const handler = (name: string) => (event: unknown, env: object, ctx: object) => {
+    if (!has(name)) throw lacks(name);
+    return given[name] ? given[name](event, env, ctx) : new given(ctx, env)[name](event);
+  };
+  return { fetch: handler("fetch"), scheduled: handler("scheduled") };
 }
 
-class ExecutionContext {
+const NO_EXPORTS = missingObject("ctx.exports");
+
+export class ExecutionContext {
   readonly props = {};
+  readonly exports = NO_EXPORTS;
   readonly tracing = tracing;
 
   constructor(
@@ -34,10 +44,6 @@ class ExecutionContext {
   abort(reason: unknown = new Error("The Worker called ctx.abort().")): never {
     this.fail(reason);
     throw reason;
-  }
-
-  get exports(): never {
-    throw unavailable("ctx.exports");
   }
 }
 

@@ -100,6 +100,17 @@ func (tab *Tab) Reload(t testing.TB) {
 	tab.Do(t, chromedp.Reload())
 }
 
+// AwaitReload calls cause, and waits until the page has been loaded again by something else.
+func (tab *Tab) AwaitReload(t testing.TB, cause func()) {
+	t.Helper()
+	before := Eval[string](t, tab, "`${performance.timeOrigin}`")
+	cause()
+	require.Eventually(t, func() bool {
+		now, err := tab.evaluate("`${performance.timeOrigin}`") // It fails while the page is between the two.
+		return err == nil && now != before
+	}, 30*time.Second, 20*time.Millisecond)
+}
+
 func (tab *Tab) evaluate(expression string) (string, error) {
 	return chromedp.Run(tab.ctx, chromedp.Evaluate[string](expression, chromedp.EvalAwaitPromise))
 }
@@ -110,6 +121,15 @@ func (tab *Tab) ColourScheme(t testing.TB, scheme string) {
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
 	tab.Do(t, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+		return err
+	}))
+}
+
+// Locale sets the default of Intl, such as "de_DE". Chromium takes from the environment only those that it has menus for.
+func (tab *Tab) Locale(t testing.TB, locale string) {
+	t.Helper()
+	tab.Do(t, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: locale})
 		return err
 	}))
 }

@@ -74,3 +74,15 @@ func toJSON(t testing.TB, value any) string {
 	require.NoError(t, err)
 	return string(text)
 }
+
+// LeaveSecureContext loads the page again from an address that browsers do not take for loopback, although it is.
+func LeaveSecureContext(t testing.TB, page Page) {
+	t.Helper()
+	address := Eval[string](t, page, `location.href.replace("127.0.0.1", "[::ffff:127.0.0.1]")`)
+	if window, ok := page.(*Window); ok {
+		window.assign(t, address)
+	} else {
+		page.Goto(t, address)
+	}
+	require.False(t, Eval[bool](t, page, "isSecureContext"))
+}

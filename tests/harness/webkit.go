@@ -77,8 +77,9 @@ func addAgent(response *http.Response) error {
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
 		return nil
 	}
-	if strings.HasPrefix(response.Request.URL.Path, "/_capacitor_") { // Data that a script fetched, not a page.
-		return nil
+	asked := response.Request
+	if strings.HasPrefix(asked.URL.Path, "/_capacitor_") || asked.Header.Get("Accept") == "application/octet-stream" {
+		return nil // Data that a script fetched, not a page.
 	}
 	page, err := io.ReadAll(response.Body)
 	// The script has to get past a CSP, so only Chromium tests what one blocks.
@@ -148,7 +149,12 @@ func (w *Window) Goto(t testing.TB, rawURL string) {
 	t.Helper()
 	site, err := url.Parse(rawURL)
 	require.NoError(t, err)
-	w.expressions <- "location.assign(" + toJSON(t, site.RequestURI()) + ")"
+	w.assign(t, site.RequestURI())
+}
+
+func (w *Window) assign(t testing.TB, address string) {
+	t.Helper()
+	w.expressions <- "location.assign(" + toJSON(t, address) + ")"
 	w.awaitLoad(t)
 }
 

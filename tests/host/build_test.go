@@ -63,6 +63,9 @@ func TestBadOptionsFailTheBuild(t *testing.T) {
 		"an unknown env":       {local + placed + `"environment": "staging"`, `"staging"`},
 		"an unknown binding":   {route(`"path": "/api", "bindings": ["KV", "TYPO"]`), "lists TYPO"},
 		"a route listed twice": {route(`"path": "/api/:a", "bindings": ["KV"]}, {"path": "/api/:b", "bindings": ["DB"]`), "once it uses DB"},
+		"an unknown local one": {routes + `, "localBindings": ["LIMITTER"]`, "localBindings names LIMITTER"},
+		"a KV as a local one":  {routes + `, "localBindings": ["TEAM"]`, "use kvExecution"},
+		"one name for a list":  {routes + `, "localBindings": "DB"`, "localBindings must be a list"},
 		"a misspelt field":     {route(`"path": "/api", "binding": ["KV"]`), "not 'binding'"},
 		"a relative path":      {route(`"path": "api/notes"`), "not 'api/notes'"},
 		"an inner wildcard":    {route(`"path": "/api/*/notes"`), "not '/api/*/notes'"},
@@ -86,6 +89,19 @@ func TestBadOptionsFailTheBuild(t *testing.T) {
 		for _, bundler := range bundlers {
 			assert.Contains(t, results[bundler+"/"+name].Error, c.message, "%s with %s", name, bundler)
 		}
+	}
+}
+
+func TestTheReportOnATemplate(t *testing.T) {
+	const template = `"worker": "../../runtime/workers/bindings/worker.js", "kvExecution": {"KV": "local"},
+		"workerConfig": "../../runtime/workers/bindings/wrangler.jsonc",
+		"execution": [{"path": "/notes", "bindings": ["KV"]}, {"path": "/login", "bindings": ["KV", "LIMITER", "VERSION"]}]`
+	_, results := build(t, map[string]string{"without": template, "with": template + `, "localBindings": ["LIMITER", "VERSION"]`})
+	for _, bundler := range bundlers {
+		without, with := results[bundler+"/without"].Log, results[bundler+"/with"].Log
+		assert.Regexp(t, `/login +remote +uses LIMITER .*add localBindings: \["LIMITER", "VERSION"\]`, without)
+		assert.Regexp(t, `/login +local +uses only local bindings: KV, LIMITER, VERSION\n`, with)
+		assert.Contains(t, with, `triggers.crons (0 3 * * *) run only in the cloud`)
 	}
 }
 

@@ -90,6 +90,10 @@ func TestCommandWatches(t *testing.T) {
 	assert.Contains(t, read(t, app, "src", "kvwasm-host.js"), "the first answer")
 	save(t, app, "answer.js", `export default "the second answer";`)
 	await("src/kvwasm-host.js", "the second answer")
+	save(t, app, "answer.js", `export { default } from "./late";`)
+	await("log", `Could not resolve "./late"`)
+	save(t, app, "late.ts", `export default "the third answer";`)
+	await("src/kvwasm-host.js", "the third answer")
 	save(t, app, "kvwasm.config.json", `{"worker": "worker.js", "execution": [{"path": "/api/only"}]}`)
 	await("src/kvwasm-host.js", "/api/only")
 }

@@ -77,6 +77,7 @@ func TestWithoutThePlugin(t *testing.T) {
 		harness.RunSuite(t, page, "host/plain.js")
 		harness.RunSuite(t, page, "host/redirects.js", serveThirdParty(t))
 		harness.RunSuite(t, page, "host/loops.js")
+		harness.RunSuite(t, page, "host/cron.js")
 		harness.RunSuite(t, page, "host/writes.js")
 		harness.RunSuite(t, page, "host/outbox.js")
 		t.Run("what is sent in pagehide", func(t *testing.T) { sendInPagehide(t, page) })

@@ -5,18 +5,31 @@ import * as esbuild from "esbuild";
 import { workersCapacitorPlugin as forEsbuild } from "kvwasm/esbuild";
 import { workersCapacitorPlugin as forVite } from "kvwasm/vite";
 import * as vite from "vite";
+import { filesOf } from "./where.js";
 
 const [out] = process.argv.slice(2);
 const root = import.meta.dirname;
 
+const LOCAL_BINDINGS = {
+  bindings: ["LIMITER", "TWIN", "OTHER", "VERSION", "ASSETS", "EVENTS"],
+  lacking: ["EVENTS"],
+  nitro: ["ASSETS"],
+  sentry: ["CF_VERSION_METADATA"],
+};
+
+/** The others have bindings that only a server has, or list one route that does. */
+const WHOLE = ["bindings", "nitro", "sentry"];
+
 const optionsFor = (name) => ({
-  worker: `workers/${name}/worker.js`,
-  workerConfig: `workers/${name}/wrangler.jsonc`,
+  ...filesOf(name),
   kvExecution: { KV: "local" },
-  execution: [
-    { path: "/*", bindings: ["KV"] },
-    ...(name === "lacking" ? [{ path: "/secret", bindings: ["KV", "TOKEN"] }] : []),
-  ],
+  localBindings: LOCAL_BINDINGS[name],
+  execution: WHOLE.includes(name)
+    ? "local"
+    : [
+        { path: "/*", bindings: ["KV"] },
+        ...(name === "lacking" ? [{ path: "/secret", bindings: ["KV", "TOKEN"] }] : []),
+      ],
 });
 
 const warnings = {};

@@ -1,12 +1,13 @@
 // Usage: node deploy.js OUT NAME. Builds a Worker with real Wrangler, runs that on workerd, and prints its address.
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { extname, join } from "node:path";
+import { globSync, readdirSync } from "node:fs";
+import { basename, extname, join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
+import { filesOf } from "./where.js";
 
 const [out, name] = process.argv.slice(2);
-const config = join(import.meta.dirname, "workers", name, "wrangler.jsonc");
+const { worker, workerConfig: config } = filesOf(name);
 const wrangler = join(import.meta.dirname, "../../node_modules/wrangler/wrangler-dist/cli.js");
 
 Object.assign(process.env, {
@@ -23,7 +24,10 @@ const TYPES = { ".wasm": "CompiledWasm", ".bin": "Data", ".dat": "Data" };
 const imported = readdirSync(out)
   .filter((file) => /^[\da-f]{40}-/.test(file))
   .map((file) => ({ type: TYPES[extname(file)] ?? "Text", path: join(out, file) }));
-const path = join(out, "worker.js");
+const path = join(out, basename(worker));
+// Nitro has Wrangler upload its modules as they are.
+const others = globSync(join(out, "**/*.mjs")).filter((file) => file !== path);
+imported.push(...others.map((path) => ({ type: "ESModule", path })));
 
 const options = convertV4MiniflareOptions({
   ...unstable_getMiniflareWorkerOptions(config).workerOptions,
@@ -32,6 +36,7 @@ const options = convertV4MiniflareOptions({
     : { modules: [{ type: "ESModule", path }, ...imported] }),
   modulesRoot: out,
   cf: false,
+  unsafeTriggerHandlers: true, // For /cdn-cgi/local/scheduled.
   host: "127.0.0.1",
 });
 console.log((await new Miniflare(options).ready).origin);

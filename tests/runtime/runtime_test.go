@@ -21,13 +21,13 @@ import (
 	"kvwasm/tests/harness"
 )
 
-const timeZone = "TZ=America/Los_Angeles"
-
 // compared names the folders of workers/ that run on both sides.
-var compared = []string{"apis", "bundling", "libraries", "node", "service-worker"}
+var compared = []string{"apis", "bindings", "bundling", "libraries", "nitro", "node", "sentry", "service-worker"}
 
 func TestWorkers(t *testing.T) {
 	builds := t.TempDir()
+	t.Setenv("NITRO_OUTPUT", filepath.Join(t.TempDir(), "output"))
+	harness.Run(t, ".", "node", "nitro.js")
 	var warnings map[string]string
 	output := harness.Run(t, ".", "node", "build.js", builds)
 	require.NoError(t, json.Unmarshal([]byte(output), &warnings), output)
@@ -41,18 +41,40 @@ func TestWorkers(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		_, _ = w.Write(body)
 	})
-	for _, worker := range compared {
+	serveAppFiles(t, site)
+	serveDailyRecipe(t, site)
+	sentry := serveSentry(t, site)
+	for _, worker := range append(compared, "insecure") {
 		deploy(t, site, worker)
 	}
 
 	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
-		page := openInLosAngeles(t, engine, site.URL)
+		page := openAbroad(t, engine, site.URL)
 		for _, worker := range compared {
 			t.Run(worker, func(t *testing.T) { compare(t, page, worker, worker) })
 		}
 		t.Run("node by Vite", func(t *testing.T) { compare(t, page, "node-by-vite", "node") })
 		t.Run("what the device lacks", func(t *testing.T) { checkLacking(t, page) })
 		t.Run("signing up and in", func(t *testing.T) { signIn(t, page) })
+		t.Run("Sentry hears from both sides", func(t *testing.T) { sentry.expectTwoErrors(t) })
+		t.Run("Nitro serves the app's file", func(t *testing.T) {
+			start(t, page, "nitro", "nitro")
+			assert.Equal(t, "A file of the app\n", harness.Eval[string](t, page, `(await fetch("/nitro.txt")).text()`))
+		})
+		t.Run("the app replaces one of the device's bindings", func(t *testing.T) {
+			page.Reload(t)
+			successes := harness.Call[[]bool](t, page, "runtime/page.js", "withTheAppsLimiter")
+			assert.Equal(t, []bool{false, true, false, true, false, false, false}, successes)
+		})
+		t.Run("the guide runs cron once a day", func(t *testing.T) {
+			harness.Eval[any](t, page, "localStorage.clear()")
+			start(t, page, "bindings", "bindings")
+			assert.Equal(t, []string{"0 3 * * *", "0 3 * * *"}, harness.Call[[]string](t, page, "runtime/page.js", "daily"))
+		})
+		t.Run("on plain HTTP", func(t *testing.T) {
+			harness.LeaveSecureContext(t, page)
+			compare(t, page, "insecure", "insecure")
+		})
 	})
 }
 
@@ -64,13 +86,19 @@ func deploy(t *testing.T, site *harness.Site, worker string) {
 	site.Handle(prefix+"/", http.StripPrefix(prefix, harness.Transparent(httputil.NewSingleHostReverseProxy(workerd))))
 }
 
-func openInLosAngeles(t *testing.T, engine harness.Engine, url string) harness.Page {
+// openAbroad opens url on a device whose zone and language are not workerd's.
+func openAbroad(t *testing.T, engine harness.Engine, url string) harness.Page {
+	const zone = "America/Los_Angeles"
 	if engine.Name == "WebKit" {
-		return harness.WebKit(t, harness.Profile(t), url, timeZone)
+		// It takes the name of the C library's locale, which must exist. The contents do not matter.
+		locales := t.TempDir()
+		require.NoError(t, os.Symlink("/usr/lib/locale/C.utf8", filepath.Join(locales, "de_DE.utf8")))
+		return harness.WebKit(t, harness.Profile(t), url, "TZ="+zone, "LOCPATH="+locales, "LC_ALL=de_DE.utf8")
 	}
-	name, value, _ := strings.Cut(timeZone, "=")
-	t.Setenv(name, value)
-	return engine.Open(t, url)
+	t.Setenv("TZ", zone)
+	tab := harness.Chromium(t, url)
+	tab.Locale(t, "de_DE")
+	return tab
 }
 
 // start runs a build until the end of the test, and returns the names of its Worker's rows.
@@ -105,6 +133,10 @@ func compare(t *testing.T, page harness.Page, build, worker string) {
 			if row == "the clock while code runs" {
 				got.Workerd[0].Body = "[[0,0],true]" // As Cloudflare documents it. A local workerd's clock runs on.
 			}
+			if row == "AES" {
+				assert.Contains(t, got.Device[0].Body, "AES-GCM needs a secure context")
+				return
+			}
 			assert.Equal(t, got.Workerd, got.Device)
 		})
 	}
@@ -116,6 +148,10 @@ func checkLacking(t *testing.T, page harness.Page) {
 		assert.Contains(t, message, row)
 		assert.Regexp(t, "^Error: .*(Leave the route that uses it out of `execution`|to the `env` of workersCapacitor)", message)
 	}
+	// A comparison with a var that is missing cannot throw, so each is reported once.
+	reported := harness.Call[[]string](t, page, "runtime/page.js", "reported")
+	require.Len(t, reported, 2)
+	assert.Contains(t, reported[0], "env.UNPASSED, which the app did not pass")
 }
 
 func signIn(t *testing.T, page harness.Page) {
@@ -159,12 +195,13 @@ func checkFiles(t *testing.T, builds string) {
 	for _, build := range []string{"lacking", "node", "node-by-vite", "service-worker"} {
 		assert.NotRegexp(t, "private-(id|var|greeting)", read(build, "app.js"), build)
 	}
+	assert.NotRegexp(t, "9041[78]", read("bindings", "app.js"), "a rate limiter's namespace id")
 	assert.NotContains(t, read("bundling", "app.js"), harness.Path("tests"), "a path on this machine")
 	assert.Contains(t, read("lacking", "app.js"), `{path:"/secret",place:"remote"}`, "a route that lists a secret")
 }
 
 func TestAPlainWorkerPaysLittle(t *testing.T) {
-	const budget = 13_587
+	const budget = 14_324
 	size, err := strconv.Atoi(strings.TrimSpace(harness.Run(t, ".", "node", "size.js")))
 	require.NoError(t, err)
 	t.Logf("a plain Hono Worker and the runtime take %d bytes gzipped", size)

@@ -11,9 +11,10 @@ const runtimeAlone = {
       import { deviceEnv } from "./env.ts";
       import { incomingRequest } from "./incoming.ts";
       import { release } from "./release.ts";
+      import { runScheduled } from "./scheduled.ts";
       import { createScope } from "./scope.ts";
       import { checkWorker, invoke } from "./worker.ts";
-      export const hostBundled = (...given) => [given, deviceEnv, release, createScope, checkWorker, incomingRequest, invoke];`;
+      export const hostBundled = (...given) => [given, deviceEnv, release, createScope, checkWorker, incomingRequest, invoke, runScheduled];`;
     build.onLoad({ filter: /dist.bundled\.js$/ }, () => ({
       contents,
       resolveDir: `${import.meta.dirname}/../../capacitor-plugin/runtime`,

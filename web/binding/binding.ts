@@ -6,6 +6,11 @@ import { need, toGet, toList, toPut, toValue } from "./coerce.js";
 import { putStream } from "./put-stream.js";
 import { toListResult, toMap } from "./read.js";
 
+/** Libraries know a namespace by the name of workerd's class. A minifier would rename a class of ours. */
+const NAME = { value: "KvNamespace" };
+const { prototype } = Object.defineProperty(class {}, "name", NAME);
+Object.defineProperty(prototype, Symbol.toStringTag, NAME);
+
 export function createBinding(session: Session): KVNamespace {
   const { store } = session;
 
@@ -50,5 +55,5 @@ export function createBinding(session: Session): KVNamespace {
       return toListResult(await store.list(toList(options, session.ignoreUnknown)));
     },
   } as KVNamespace;
-  return binding;
+  return Object.setPrototypeOf(binding, prototype);
 }

@@ -9,6 +9,9 @@ declare function __exportDefault(worker: object): void;
 /** Whether the Worker's compatibility date and flags have workerd fill `process.env`. */
 declare const __populateProcessEnv: boolean;
 
+/** The names in `env` that are not vars or secrets. */
+declare const __bindings: string[];
+
 /** The version of Node that they have workerd claim. */
 declare const __nodeVersion: string;
 

@@ -2,8 +2,8 @@
 import { md5 } from "@noble/hashes/legacy.js";
 import { bytesOf, timingSafeEqual } from "../shared/bytes.js";
 import { extend } from "../shared/extend.js";
-
-const page = globalThis.crypto;
+import { withNodeEd25519 } from "../shared/node-ed25519.js";
+import { crypto as page } from "./subtle.js";
 
 async function digest(algorithm: AlgorithmIdentifier, data: BufferSource): Promise<ArrayBuffer> {
   const name = typeof algorithm === "string" ? algorithm : algorithm.name;
@@ -35,5 +35,5 @@ class DigestStream extends WritableStream {
 
 export const crypto = extend(page, {
   DigestStream,
-  subtle: extend(page.subtle, { digest, timingSafeEqual }),
+  subtle: extend(page.subtle, { digest, timingSafeEqual, ...withNodeEd25519(page.subtle) }),
 });

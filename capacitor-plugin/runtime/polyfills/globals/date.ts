@@ -1,6 +1,6 @@
 // workerd's clock is in UTC and its language is American English, whatever the device's are.
 import { acceptBaseInstances } from "../shared/extend.js";
-import { inUTC } from "../shared/time-zone.js";
+import { inUTC, orEnglish } from "../shared/locale.js";
 
 const PageDate = globalThis.Date;
 
@@ -74,9 +74,12 @@ for (const name of Object.getOwnPropertyNames(PageDate.prototype)) {
   if (!Object.getOwnPropertyDescriptor(UTCDate.prototype, name)) override(name, method);
   if (/^[gs]etUTC/.test(name)) override(name.replace("UTC", ""), method);
   if (name.startsWith("toLocale")) {
-    override(name, function (this: UTCDate, locales = "en-US", options?: Intl.DateTimeFormatOptions) {
-      return method.call(this, locales, inUTC(options));
-    });
+    override(
+      name,
+      function (this: UTCDate, locales?: Intl.LocalesArgument, options?: Intl.DateTimeFormatOptions) {
+        return method.call(this, orEnglish(locales), inUTC(options));
+      },
+    );
   }
 }
 

@@ -1,12 +1,12 @@
 // Intl with workerd's defaults, American English and UTC, in place of the device's.
-import { inUTC } from "../shared/time-zone.js";
+import { inUTC, orEnglish } from "../shared/locale.js";
 
 const PageIntl = globalThis.Intl;
 
 type Arguments = [locales?: Intl.LocalesArgument, options?: { timeZone?: string }];
 
-function withDefaults(name: string, [locales = "en-US", options]: Arguments): Arguments {
-  return [locales, name === "DateTimeFormat" ? inUTC(options) : options];
+function withDefaults(name: string, [locales, options]: Arguments): Arguments {
+  return [orEnglish(locales), name === "DateTimeFormat" ? inUTC(options) : options];
 }
 
 const own = Object.create(PageIntl);

@@ -1,5 +1,4 @@
-import { unavailable } from "../../unavailable.js";
-import { missing } from "../shared/missing.js";
+import { missing, unavailable } from "../../unavailable.js";
 
 export const WebSocketPair = missing("WebSocketPair");
 export const WebSocketRequestResponsePair = missing("WebSocketRequestResponsePair");

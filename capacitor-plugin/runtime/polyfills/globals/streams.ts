@@ -130,8 +130,8 @@ type Method = (...args: unknown[]) => Promise<{ value?: unknown } | null>;
 type KV = Record<"get" | "getWithMetadata" | "put" | "delete" | "list", Method>;
 
 for (const [name, kv] of Object.entries(__scope.env) as [string, KV][]) {
-  if (typeof kv?.getWithMetadata !== "function") continue;
-  Reflect.set(__scope.env, name, {
+  if (!("getWithMetadata" in Object(kv))) continue;
+  const adopting: KV = {
     get: async (...args) => adopt(await kv.get(...args)),
     async getWithMetadata(...args) {
       const result = await kv.getWithMetadata(...args);
@@ -141,5 +141,6 @@ for (const [name, kv] of Object.entries(__scope.env) as [string, KV][]) {
     put: (...args) => kv.put(...args),
     delete: (...args) => kv.delete(...args),
     list: (...args) => kv.list(...args),
-  } satisfies KV);
+  };
+  Reflect.set(__scope.env, name, Object.setPrototypeOf(adopting, Object.getPrototypeOf(kv)));
 }

@@ -1,15 +1,18 @@
 // The part of `process` that means something in a Worker, with workerd's values.
+import { getBuiltinModule } from "../shared/builtins.js";
 import { bind } from "../shared/context.js";
 
 export const env: Record<string, string | undefined> = {};
 
-// Vars and secrets are there as text. One that the app did not pass throws here too.
+// Vars and secrets are there as text. One that the app did not pass is missing here too.
 for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(__scope.env))) {
   const { get, value } = property;
-  if (!__populateProcessEnv || typeof value?.get === "function") continue;
+  if (!__populateProcessEnv || __bindings.includes(name) || typeof value?.get === "function") continue;
   if (get) Object.defineProperty(env, name, property);
   else if (value !== undefined) env[name] = typeof value === "string" ? value : JSON.stringify(value);
 }
+
+export { getBuiltinModule };
 
 export const title = "workerd";
 export const argv = [title];
@@ -49,7 +52,7 @@ export { on as once, on as off, on as addListener, on as removeListener };
 
 const process = {
   ...{ env, title, argv, execArgv, platform, arch, pid, versions, version, stdout, stderr },
-  ...{ cwd, uptime, emitWarning, nextTick, hrtime },
+  ...{ cwd, uptime, emitWarning, nextTick, hrtime, getBuiltinModule },
   ...{ on, once: on, off: on, addListener: on, removeListener: on },
   [Symbol.toStringTag]: "process",
 };

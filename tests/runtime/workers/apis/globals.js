@@ -3,7 +3,38 @@ import { hex, thrown, utf8 } from "../table.js";
 globalThis.visits ??= 1;
 Object.assign(globalThis, { edition: "first", make: async () => new Map([[true, null]]) });
 
+const root = globalThis;
+root.byAlias = 1;
+Object.defineProperty(root, "byDefinition", { value: 2 });
+((target) => Object.assign(target, { byParameter: 3 }))(root);
+
+const LEGACY = { name: "NODE-ED25519", namedCurve: "NODE-ED25519" };
+
 export default {
+  "globals that are set through an alias": async () => [
+    [byAlias, byDefinition, byParameter],
+    await thrown(() => neverSet),
+  ],
+  "the class of a namespace": (_, { KV }) => [KV.constructor.name, Object.prototype.toString.call(KV)],
+  "looking at ctx": (_request, _env, ctx) => [
+    typeof ctx.exports,
+    typeof { ...ctx }.exports,
+    JSON.stringify(ctx.exports),
+  ],
+  "NODE-ED25519": async () => {
+    const { publicKey, privateKey } = await crypto.subtle.generateKey(LEGACY, true, ["sign", "verify"]);
+    const signature = await crypto.subtle.sign(LEGACY.name, privateKey, utf8("a"));
+    const raw = await crypto.subtle.exportKey("raw", publicKey);
+    const imported = await crypto.subtle.importKey("raw", raw, LEGACY, true, ["verify"]);
+    const verify = (text) => crypto.subtle.verify(imported.algorithm, imported, signature, utf8(text));
+    return [
+      privateKey.algorithm,
+      imported.algorithm,
+      signature.byteLength,
+      await verify("a"),
+      await verify("b"),
+    ];
+  },
   timingSafeEqual: async () => [
     crypto.subtle.timingSafeEqual(utf8("ab"), utf8("ab").buffer),
     globalThis.crypto.subtle.timingSafeEqual(utf8("ab"), utf8("ac")),

@@ -85,6 +85,19 @@ export default {
       ],
     ];
   },
+  "locales that name no language": () =>
+    [undefined, [], "default"].map((locale) => [
+      new Date(MARCH).toLocaleDateString(locale, { month: "long", day: "numeric" }),
+      [new Intl.NumberFormat(locale).format(1234.5), new Intl.Collator(locale).resolvedOptions().locale],
+      [(1234.5).toLocaleString(locale), 1234n?.toLocaleString(locale), [1234.5].toLocaleString(locale)],
+      ["ä".localeCompare("z", locale), Temporal.PlainDate.from("2026-01-31").toLocaleString(locale)],
+    ]),
+  "other uses of the same words": () => [
+    (1234.5).toLocaleString("de"),
+    { toLocaleString: (...args) => args.length }.toLocaleString(),
+    Object.keys({ localeCompare: 1 }),
+    "<script>n.toLocaleString()</script>",
+  ],
   Temporal: async () => {
     const instant = new Date(MARCH).toTemporalInstant();
     class Format extends Intl.DateTimeFormat {}

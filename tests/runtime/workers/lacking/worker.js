@@ -6,11 +6,11 @@ import * as fs from "node:fs";
 import net, { Socket } from "node:net";
 import { EOL } from "node:os";
 import { promisify } from "node:util";
-import { gzip } from "node:zlib";
+import { brotliCompress } from "node:zlib";
 import { streamOf, table } from "../table.js";
 
 class Connection extends Socket {}
-const zip = promisify(gzip);
+const zip = promisify(brotliCompress);
 const rewriter = new HTMLRewriter().on("a", {});
 
 export default table({
@@ -23,12 +23,14 @@ export default table({
   "node:net.Socket": () => new Connection(),
   "node:os.EOL": () => `a${EOL}`,
   "node:tls.connect": () => require("node:tls").connect(),
-  "node:zlib.gzip": () => zip("a"),
+  "node:zlib.brotliCompress": () => zip("a"),
   'The digest "whirlpool"': () => createHash("whirlpool"),
   HTMLRewriter: () => rewriter.transform(new Response("")),
   WebSocketPair: () => new WebSocketPair(),
   "request.cf.country": (request) => request.cf.country,
-  "ctx.exports": (_request, _env, ctx) => ctx.exports,
+  "ctx.exports.Other.fetch": (request, _env, ctx) => ctx.exports?.Other?.fetch(request),
+  "node:http.get": () => process.getBuiltinModule("node:http")?.get("a"),
+  "env.EVENTS, which the app did not pass": (_, env) => env.EVENTS?.writeDataPoint({}),
   'Content-Encoding "br"': () =>
     new Response("a", { encodeBody: "manual", headers: { "Content-Encoding": "br" } }),
   'redirect: "manual"': (request) => fetch(new URL("/redirect", request.url), { redirect: "manual" }),

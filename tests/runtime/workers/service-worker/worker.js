@@ -9,6 +9,7 @@ const worker = table({
     return [await KV.get("greeting"), self.LIMITS, typeof globalThis.KV.list];
   },
   "what an old compatibility date leaves out": () => [typeof Temporal, typeof process, typeof Buffer],
+  "cron as an event": () => KV.get("ran", "json"),
   "the event": (request) => [
     current.type,
     current.request === request,
@@ -21,3 +22,7 @@ addEventListener("fetch", (event) => {
   current = event;
 });
 self.addEventListener("fetch", (event) => event.respondWith(worker.fetch(event.request)));
+addEventListener("scheduled", (event) => {
+  const seen = [event.type, event.cron, typeof event.scheduledTime, event instanceof ScheduledEvent];
+  event.waitUntil(KV.put("ran", JSON.stringify(seen)));
+});

@@ -1,0 +1,24 @@
+// The files that the app was built with.
+import { decode } from "../../../http/url.js";
+
+/** Capacitor also serves the phone's files and a proxy from the app's origin, and a dev server its whole disk. */
+const NOT_THE_APPS = /^\/+(_capacitor_|@)/;
+
+/** Gives nothing if there is no such file. */
+export async function appFile(pathname: string): Promise<Blob | undefined> {
+  if (NOT_THE_APPS.test(decode(pathname))) return undefined;
+  const file = await read(pathname);
+  if (!file?.type.startsWith("text/html") || pathname === "/index.html") return file;
+  // Both answer many paths that they do not know with the app's page.
+  const [text, page] = await Promise.all([file.text(), read("/index.html").then((page) => page?.text())]);
+  return text === page ? undefined : file;
+}
+
+async function read(pathname: string): Promise<Blob | undefined> {
+  // On iOS a missing file is a network error.
+  const response = await __scope.fetchFromApp(pathname).catch(() => undefined);
+  if (!response?.ok) return undefined;
+  // A server redirects to what it finds at another path.
+  if (response.redirected && !pathname.endsWith("/index.html")) return undefined;
+  return new Blob([await response.blob()], { type: response.headers.get("content-type") ?? "" });
+}

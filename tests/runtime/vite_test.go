@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"kvwasm/tests/harness"
+)
+
+const lateFile = `export const late: string = "late";`
+
+// The Worker lies outside Vite's root, and is written as Cloudflare's Vite plugin allows.
+var viteApp = map[string]string{
+	"page/index.html": `<!doctype html><link rel="icon" href="data:,"><script type="module" src="./main.js"></script>`,
+	"page/main.js": `import { workersCapacitor } from "kvwasm/capacitor";
+		globalThis.runtime = workersCapacitor({ baseURL: "https://worker.invalid/api" });`,
+	"shared/greeting.ts": `export const greeting: string = "hello";`,
+	"shared/page.md":     "# Zoë",
+	"worker/late.ts":     lateFile,
+	"worker/index.ts": `import { greeting } from "@/greeting";
+		import page from "~page.md?raw";
+		import { late } from "./late";
+		export default { fetch(request: Request) {
+			if (request.method === "PUT") throw new Error("thrown by the Worker");
+			return new Response([greeting, page, late].join());
+		} };`,
+}
+
+func TestUnderVite(t *testing.T) {
+	app := t.TempDir()
+	for name, content := range viteApp {
+		require.NoError(t, os.MkdirAll(filepath.Join(app, filepath.Dir(name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(app, name), []byte(content), 0o644))
+	}
+	dev := harness.StartNode(t, ".", "vite.js", app)
+	expectAnswer := func(t *testing.T, page harness.Page) {
+		harness.WaitFor(t, page, "globalThis.runtime")
+		assert.Equal(t, "hello,# Zoë,late", harness.Eval[string](t, page, `(await fetch("/api")).text()`))
+	}
+
+	t.Run("aliases and ?raw", func(t *testing.T) {
+		expectAnswer(t, harness.Chromium(t, harness.Serve(t, http.FileServer(http.Dir(filepath.Join(app, "page", "dist")))).URL))
+	})
+	t.Run("the source map has the Worker", func(t *testing.T) {
+		mapped, err := os.ReadFile(filepath.Join(app, "mapped.json"))
+		require.NoError(t, err)
+		assert.JSONEq(t, `{"file": "../../../worker/index.ts", "line": 5}`, string(mapped))
+	})
+	t.Run("the dev server recovers when a missing file appears", func(t *testing.T) {
+		page := harness.Chromium(t, dev.URL)
+		harness.WaitFor(t, page, `document.querySelector("vite-error-overlay")?.shadowRoot.textContent.includes("./late")`)
+		page.AwaitReload(t, func() {
+			require.NoError(t, os.WriteFile(filepath.Join(app, "worker", "late.ts"), []byte(lateFile), 0o644))
+		})
+		expectAnswer(t, page)
+	})
+}
