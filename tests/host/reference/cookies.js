@@ -8,8 +8,11 @@ import { firstValueFrom } from "rxjs";
 const sorted = (header = "") => header.split("; ").sort();
 
 const withCookies = (observe) => async (side) => {
-  const set = (...lines) =>
-    fetch(`${side.base}/set?${new URLSearchParams(lines.map((line) => ["cookie", line]))}`);
+  async function set(...lines) {
+    await fetch(`${side.base}/set?${new URLSearchParams(lines.map((line) => ["cookie", line]))}`);
+    // WebKit tells the page of a real server's cookies a moment after the response. The host gets no such grace.
+    if (side.base.startsWith("/real")) await new Promise((resolve) => setTimeout(resolve, 200));
+  }
   async function sent() {
     await fetch(side.url("echo"));
     return sorted((await side.seen()).pop().headers.cookie);
