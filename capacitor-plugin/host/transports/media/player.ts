@@ -16,6 +16,9 @@ export const PLAYER_EVENTS = [
 
 const AUTOPLAY_MS = 100;
 
+/** A browser may decide not to load the placeholder at all. */
+const OPENING_MS = 250;
+
 /** What has happened since the app last made the element load. */
 class Attempt {
   /** What the app has asked for, if anything. */
@@ -27,9 +30,21 @@ class Attempt {
   isDeferred = false;
   isSwapping = false;
   playedInPage = false;
+  /** The browser has read the placeholder's header, or has failed to. */
+  hasOpened = false;
+  onOpened: (() => void) | undefined;
   readonly failedSources = new WeakSet<Element>();
 
   constructor(readonly ignoresPreload = false) {}
+
+  /** GStreamer, under WebKit on Linux, can freeze the page if a load is ended while it is finding the file's type. */
+  async opened(): Promise<void> {
+    if (this.hasOpened) return;
+    await new Promise<void>((resolve) => {
+      this.onOpened = resolve;
+      setTimeout(resolve, OPENING_MS);
+    });
+  }
 }
 
 export class Player {
@@ -147,8 +162,12 @@ export class Player {
       case "emptied":
         return this.hasStarted; // Giving parsed markup its alias starts the element a second time.
       case "loadstart":
+        this.ask();
+        break;
       case "loadedmetadata":
       case "error":
+        attempt.hasOpened = true;
+        attempt.onOpened?.();
         this.ask();
     }
     return CAUSED_BY_APP.includes(type);
@@ -183,7 +202,10 @@ export class Player {
     const isWanted = attempt.wish === "play" || attempt.ignoresPreload || element.autoplay;
     attempt.isDeferred = element.preload === "none" && !isWanted;
     if (attempt.isDeferred) return;
-    sources.load(source, (swap) => attempt === this.attempt && unpatched(() => this.loadAgain(swap)));
+    sources.load(source, {
+      notBefore: attempt.opened(),
+      around: (swap) => attempt === this.attempt && unpatched(() => this.loadAgain(swap)),
+    });
   }
 
   private loadAgain(swap: () => void): void {
@@ -192,6 +214,7 @@ export class Player {
     // The browser may not have paused it for that, as the placeholder is not always playing.
     if (attempt.playedInPage && !element.isConnected) this.pause();
     attempt.isSwapping = true;
+    attempt.hasOpened = false; // Another <source> may be tried next.
     swap();
     element.load();
     element.playbackRate = playbackRate;

@@ -14,6 +14,12 @@ export interface Source {
   alias: string;
 }
 
+/** When and how an answer takes the placeholder's place. */
+interface Swapping {
+  notBefore?: Promise<void>;
+  around?(swap: () => void): void;
+}
+
 /** What is known of one attribute. */
 interface Slot {
   /** What it held when it was last seen to, and under which host. */
@@ -147,8 +153,8 @@ export class Sources {
     return this.slots.get(element)?.[attribute]?.load?.signal.aborted === false;
   }
 
-  /** Asks the Worker, and puts its answer in the placeholder's place if that is still there. `around` may wrap that. */
-  async load(source: Source, around = (swap: () => void) => swap()): Promise<void> {
+  /** Asks the Worker, and puts its answer in the placeholder's place if that is still there. */
+  async load(source: Source, { notBefore, around = (swap) => swap() }: Swapping = {}): Promise<void> {
     const { element, attribute } = source;
     const slot = this.slotOf(element, attribute);
     slot.load = new AbortController();
@@ -157,6 +163,7 @@ export class Sources {
     const destination = destinationOf(element, attribute);
     const answer = await (url &&
       this.answers.get(this.host as Host, { element, url, destination, since: slot.since, signal }));
+    await notBefore;
     if (signal.aborted) return;
     slot.load = undefined;
 

@@ -3,6 +3,7 @@
 import { nextTask } from "../../../../web/wasm/next-task.js";
 import { plainBody } from "../../../http/body.js";
 import { type FetchCall, toCall } from "../../../http/call.js";
+import { byteLength } from "../../../runtime/body.js";
 import type { Hook } from "../../hook/hook.js";
 import { XHRBody } from "./body.js";
 
@@ -80,15 +81,16 @@ export class Exchange {
     const init = { method, headers: this.headers, credentials, signal: this.controller.signal } as const;
     const call = toCall(url, url, { ...init, body: /^(GET|HEAD)$/i.test(method) ? null : toBody(given) });
     const { headers, body } = plainBody(call);
-    // A Blob has a size for the progress events, and keeps the bytes as they are now.
-    const blob = body === null ? null : new Blob([body as BlobPart]);
+    // A Blob keeps the bytes as they are now. WebKit sometimes says that a new one is empty, so it is not asked.
+    const kept = body === null || typeof body === "string" ? body : new Blob([body as BlobPart]);
+    const size = body === null ? undefined : byteLength(body);
     this.sending = true;
-    this.uploading = blob !== null;
+    this.uploading = kept !== null;
     if (xhr.timeout) this.timer = setTimeout(() => this.fail("timeout"), xhr.timeout);
 
     fire(xhr, "loadstart");
-    if (this.uploading) fire(xhr.upload, "loadstart", 0, blob?.size);
-    this.exchange({ ...call, headers, body: blob }, blob?.size).catch((error) => {
+    if (this.uploading) fire(xhr.upload, "loadstart", 0, size);
+    this.exchange({ ...call, headers, body: kept }, size).catch((error) => {
       if (!this.sending) return;
       this.hook.onError(error); // An error event cannot say what went wrong.
       this.fail("error");
