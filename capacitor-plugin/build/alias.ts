@@ -36,7 +36,7 @@ export function viteAliases({ entries, root, comeFirst }: Aliases): Plugin {
           });
           if (errors.length === 0) return found;
         }
-        return undefined;
+        return { errors: [{ text: `Could not resolve ${JSON.stringify(aliased)}, the alias of "${path}"` }] };
       }),
   };
 }

@@ -56,7 +56,9 @@ export function findImports(code: string, builtins: string[]): Imports {
 /** The modules that the code may ask for while it runs: each that it gives to a function, or names in full. */
 export function requestedBuiltins(code: string): string[] | undefined {
   if (!/\b(getBuiltinModule|createRequire)\b|"node:module"/.test(code)) return undefined;
-  const named = code.matchAll(/(?<!from|import)"((?:node|cloudflare):[\w/]+)"|(?<!import)\("([\w/]+)"\)/g);
+  const named = code.matchAll(
+    /(?<!from|import)["`]((?:node|cloudflare):[\w/]+)["`]|(?<!import)\("([\w/]+)"\)/g,
+  );
   const names = [...named].map(([, full, bare]) => full ?? `node:${bare}`);
   return [...new Set(names)].filter((name) => exportsOf(polyfillOf(name)));
 }

@@ -128,6 +128,9 @@ export async function bundleWorker(entry: string, project: Project, options: Bun
   const bundled = hasWasm ? await withWasm(outputOf(outputFiles), cwd) : outputOf(outputFiles);
   const final = usesContext ? await lowerAwait(bundled) : bundled;
   const map = JSON.parse(final.map);
+  // The modules that the build writes hold paths of this machine.
+  const isWritten = (i: number) => /^(<stdin>|[\w-]{2,}:)/.test(map.sources[i]);
+  map.sourcesContent = map.sourcesContent.map((text: string, i: number) => (isWritten(i) ? "" : text));
   map.sources = map.sources.map((source: string) => resolve(cwd, source));
   const inputs = Object.entries(metafile.outputs["worker.js"].inputs).filter(
     ([, input]) => input.bytesInOutput,

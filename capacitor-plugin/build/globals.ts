@@ -55,17 +55,17 @@ export function installer(polyfills: string[]): string {
   return polyfills.map(install).join("\n");
 }
 
-/** `any.name = …`, as `any` may be the global object by another name. */
-const ASSIGNED = /(?:\.|\[")([\w$]+)(?:"\])?(?:\?\?|\|\|)?=(?!=)/g;
-
-/** A name as `Object.assign` or `defineProperty` would be given it. */
-const KEY_OR_STRING = /[{,"]([A-Za-z_$][\w$]*)(?=[:,}("])/g;
-
-/** A key or a string says too little to take a standard global, such as "Error", from the page. These say enough. */
-const DEFINED = [
-  /\.(?:defineProperty|set)\((?:globalThis|self|global),"([\w$]+)"/g,
-  /\.assign\((?:globalThis|self|global),\{([^}]*)/g,
-];
+/** `object.name = …`, and the same by way of defineProperty or Object.assign. */
+function namesSetOn(object: string, code: string): string[] {
+  const found = (pattern: string, text = code) =>
+    [...text.matchAll(new RegExp(pattern, "g"))].map(([, name]) => name);
+  const literals = found(String.raw`\.(?:assign|defineProperties)\(${object},(\{[^;]*)`);
+  return [
+    ...found(String.raw`${object}(?:\.|\[")([\w$]+)(?:"\])?(?:\?\?|\|\|)?=(?!=)`),
+    ...found(String.raw`\.(?:defineProperty|set)\(${object},"([\w$]+)"`),
+    ...found(String.raw`[{,]"?([\w$]+)"?[:(]`, literals.join(" ")),
+  ].filter((name) => !/^\d/.test(name));
+}
 
 /**
  * The bare names that have to be looked up on the Worker's global object, and not on the page's.
@@ -74,10 +74,10 @@ const DEFINED = [
 export function globalNames(code: string, polyfills: string[], bindings: string[]): string[] {
   const words = (text: string) => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
   const mentioned = new Set(words(code));
-  const found = (pattern: RegExp) => [...code.matchAll(pattern)].flatMap(([, list]) => words(list));
   const assigned = [
-    ...[ASSIGNED, ...DEFINED].flatMap(found),
-    ...found(KEY_OR_STRING).filter((name) => !(name in globalThis)),
+    ...namesSetOn(String.raw`\b(?:globalThis|self|global)`, code),
+    // Any object may be the global one by another name. That is too little reason to slow a standard global, such as Math.
+    ...namesSetOn(String.raw`(?<![\w$])[\w$]+`, code).filter((name) => !(name in globalThis)),
   ];
   return [
     ...REPLACED,
@@ -87,9 +87,9 @@ export function globalNames(code: string, polyfills: string[], bindings: string[
   ].filter((name) => !NOT_VARIABLES.includes(name));
 }
 
-/** JavaScript's reserved words, and the names that esbuild gives a meaning. */
+/** JavaScript's reserved words, and the names that esbuild or this build gives a meaning. */
 const NOT_VARIABLES =
   `arguments await break case catch class const continue debugger default delete do else enum eval
   export exports extends false finally for function if implements import in instanceof interface let module new null
   package private protected public require return static super switch this throw true try typeof undefined var void
-  while with yield`.split(/\s+/);
+  while with yield __exportDefault __global __scope`.split(/\s+/);

@@ -10,11 +10,11 @@ export interface Recipe {
 }
 
 /** By the binding's name. */
-export function recipesIn({
-  ratelimits = [],
-  version_metadata,
-  assets,
-}: Unstable_Config): Map<string, Recipe> {
+export function recipesIn(config: Unstable_Config): Map<string, Recipe> {
+  const { version_metadata, assets, unsafe } = config;
+  // While they were in beta, rate limiters were declared as unsafe.
+  const beta = (unsafe?.bindings ?? []).filter(({ type }) => type === "ratelimit");
+  const ratelimits = [...(config.ratelimits ?? []), ...(beta as unknown as Unstable_Config["ratelimits"])];
   const recipes = new Map<string, Recipe>();
   for (const { name, namespace_id, simple } of ratelimits) {
     const group = ratelimits.findIndex((other) => other.namespace_id === namespace_id);

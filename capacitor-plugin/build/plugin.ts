@@ -40,12 +40,15 @@ export async function plan(
   options: WorkersCapacitorPluginOptions,
   root: string,
   watch: (file: string) => void,
+  mode = process.env.CLOUDFLARE_ENV,
 ): Promise<BuildPlan> {
   checkOptions(options);
   const { workerConfig, execution = "network", kvExecution = {}, localBindings = [] } = options;
   const config = workerConfig && execution !== "network" && resolve(root, workerConfig);
   if (config) watch(config);
-  const project = config ? await readProject(config) : projectWithOnly(Object.keys(kvExecution));
+  const project = config
+    ? await readProject(config, { mode, watch })
+    : projectWithOnly(Object.keys(kvExecution));
   const policy = decide(options, project);
 
   const hostModule = (evaluate: string) => `

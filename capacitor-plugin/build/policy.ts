@@ -21,7 +21,7 @@ export const SECRET = "secret";
 /** The app may pass these in `env`. */
 export const VARS = ["plain_text", "json", SECRET];
 /** The build suggests `localBindings` for these, as a Worker loses no data by them. */
-const EASILY_LOCAL = ["ratelimit", "version_metadata", "assets", "analytics_engine"];
+const EASILY_LOCAL = ["ratelimit", "unsafe_ratelimit", "version_metadata", "assets", "analytics_engine"];
 
 const NO_MANIFEST: Manifest = { routes: [], localKV: [], appBindings: [], serverBindings: [], vars: [] };
 const UNLISTED: Decision = { path: "anything else", place: "remote", why: "is not listed" };
@@ -138,7 +138,8 @@ function narrowestFirst(routes: Decision[]): Decision[] {
 function cure([name = "KV"]: string[]): string {
   return (
     "No route can run on the device, so every request goes to the deployed Worker. List the routes that " +
-    `use only local KV, with their bindings: execution: [{ path: "/api/notes/*", bindings: ["${name}"] }]`
+    `use only local KV, with their bindings: execution: [{ path: "/api/notes/*", bindings: ["${name}"] }]. ` +
+    "Or name the Worker's other bindings in `localBindings`."
   );
 }
 

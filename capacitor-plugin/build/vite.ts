@@ -21,6 +21,7 @@ const nearestExisting = (path: string): string => (existsSync(path) ? path : nea
 
 function supplyHost(options: WorkersCapacitorPluginOptions): Plugin {
   let root: string;
+  let mode: string;
   let aliases: Aliases;
   let notices: string | undefined;
   let server: ViteDevServer | undefined;
@@ -34,6 +35,7 @@ function supplyHost(options: WorkersCapacitorPluginOptions): Plugin {
 
     configResolved(config) {
       root = config.configFile ? dirname(config.configFile) : config.root;
+      mode = config.mode;
       config.server.fs.allow.push(DIST); // A linked package lies outside the project.
       const comeFirst = config.plugins.some(({ name }) => name === "vite-plugin-cloudflare");
       aliases = { entries: config.resolve.alias, root: config.root, comeFirst };
@@ -44,7 +46,7 @@ function supplyHost(options: WorkersCapacitorPluginOptions): Plugin {
     },
 
     async buildStart() {
-      const { report, warning } = await plan(options, root, (file) => this.addWatchFile(file));
+      const { report, warning } = await plan(options, root, (file) => this.addWatchFile(file), mode);
       this.environment.logger.info(report);
       if (warning) this.warn(warning);
     },
@@ -60,7 +62,7 @@ function supplyHost(options: WorkersCapacitorPluginOptions): Plugin {
       };
       isBroken = true;
       // Planned afresh, as a dev server outlives edits to the Wrangler file.
-      const { generate } = await plan(options, root, watch);
+      const { generate } = await plan(options, root, watch, mode);
       const { code, map, warnings, ...generated } = await generate(aliases);
       isBroken = false;
       notices = generated.notices;

@@ -1,7 +1,8 @@
 // Reads a Wrangler file with Wrangler's own reader. Ids and the values of vars stop here.
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { BuildOptions } from "esbuild";
 import type { Unstable_Config } from "wrangler";
+import { type Context, readCloudflareConfig } from "./cloudflare-config.js";
 import { type Compatibility, compatibilityOf, LATEST } from "./compatibility.js";
 import { type Recipe, recipesIn } from "./local-bindings.js";
 import { KV, SECRET } from "./policy.js";
@@ -32,19 +33,18 @@ export function projectWithOnly(kvNames: string[]): Project {
   return { bindings: new Map(kvNames.map((name) => [name, KV])), recipes: new Map(), crons: [], compile };
 }
 
-export async function readProject(path: string): Promise<Project> {
-  if (/\b(cloudflare|wrangler)\.config\.ts$/.test(path)) {
-    throw new Error(
-      `Cannot read ${path}: cloudflare.config.ts is still an experiment of Wrangler's, which kvwasm does not follow. ` +
-        "Give `workerConfig` a wrangler.jsonc with the same bindings.",
-    );
-  }
+export async function readProject(path: string, context: Context): Promise<Project> {
+  const isCode = basename(path) === "cloudflare.config.ts";
   // Wrangler takes a file with any other ending for an empty one, in which no binding would keep a route remote.
-  if (!/\.(toml|jsonc?)$/.test(path))
-    throw new Error(`Cannot read ${path}: its name must end in .json, .jsonc or .toml.`);
+  if (!isCode && !/\.(toml|jsonc?)$/.test(path))
+    throw new Error(
+      `Cannot read ${path}: its name must end in .json, .jsonc or .toml, or be cloudflare.config.ts.`,
+    );
   const wrangler = await import("wrangler");
   try {
-    const config = await wrangler.unstable_readConfig({ config: path }, { hideWarnings: true });
+    const config = isCode
+      ? { ...wrangler.unstable_defaultWranglerConfig, ...(await readCloudflareConfig(path, context)) }
+      : await wrangler.unstable_readConfig({ config: path }, { hideWarnings: true });
     const found = Object.entries(wrangler.unstable_convertConfigBindingsToStartWorkerBindings(config) ?? {});
     const bindings = new Map<string, string>(found.map(([name, { type }]) => [name, type]));
     if (config.site) bindings.set("__STATIC_CONTENT", "site");

@@ -3,6 +3,7 @@ import { abortable, abortableResponse, discard, unlessAborted } from "../http/ab
 import type { Responder } from "../http/call.js";
 import { multipart } from "../http/multipart.js";
 import { moveTo } from "../http/url.js";
+import { deviceCf } from "../runtime/cf.js";
 import { incomingRequest } from "../runtime/incoming.js";
 import { release } from "../runtime/release.js";
 import { invoke, type Worker } from "../runtime/worker.js";
@@ -29,13 +30,14 @@ export interface Device {
 
 export function localResponder({ base, ready, starting, cookies, background }: Device): Responder {
   const addBrowserHeaders = browserHeadersFor(base);
+  const cf = deviceCf(background.onError);
   const drainable = drainableIn(background);
   return (call) => {
     const { url, method, headers, body } = call;
     const { signal, credentials } = call.options;
 
     async function run(): Promise<Response> {
-      const request = incomingRequest(moveTo(base.origin, url), {
+      const request = incomingRequest(moveTo(base.origin, url), cf, {
         method,
         headers,
         signal,

@@ -1,6 +1,6 @@
 // The `env` of a Worker on the device.
 import type { Route } from "../http/routes.js";
-import { missing, missingObject, withhold } from "./unavailable.js";
+import { missingObject, withhold } from "./unavailable.js";
 
 /** All that the bundle knows of the Wrangler file and the plugin's options. */
 export interface Manifest {
@@ -33,14 +33,6 @@ export function deviceEnv(given: object, manifest: Manifest, onError: (error: un
   }
   for (const name of manifest.appBindings)
     if (!(name in env)) env[name] = missingObject(name, notPassed(name));
-  for (const name of manifest.vars.filter((name) => !(name in env))) {
-    let value: unknown;
-    withhold(env, name, () => {
-      // Nothing can make `===` throw, so the first look is reported.
-      if (!value) onError(notPassed(name)());
-      value ??= missing(name, notPassed(name), {});
-      return value;
-    });
-  }
+  for (const name of manifest.vars) if (!(name in env)) withhold(env, name, notPassed(name), onError);
   return env;
 }

@@ -2,20 +2,19 @@
 import { byteLength } from "./body.js";
 import { addMissing, fromByteString, toByteString, WorkerHeaders } from "./headers.js";
 import { requestFields, WorkerRequest } from "./request.js";
-import { missing, unavailable, withhold } from "./unavailable.js";
 
-let shared: { cf: object; defaults: WorkerHeaders } | undefined;
+let defaults: WorkerHeaders | undefined;
 
 /** Unlike the page's request, it keeps Cookie and Origin. `url` has been through the URL parser. */
-export function incomingRequest(url: string, init: RequestInit): WorkerRequest {
-  shared ??= { cf: deviceCf(), defaults: defaultHeaders() };
-  const own = requestFields({ url, cf: shared.cf }, init);
+export function incomingRequest(url: string, cf: object, init: RequestInit): WorkerRequest {
+  defaults ??= defaultHeaders();
+  const own = requestFields({ url, cf }, init);
   const { method, headers } = own;
   if (init.headers) {
     headers.delete("content-length");
     for (const [name, value] of headers) headers.set(name, fromByteString(value));
   }
-  addMissing(headers, shared.defaults);
+  addMissing(headers, defaults);
 
   const body = init.body ?? (method === "POST" || method === "PUT" ? "" : undefined);
   const length = body === undefined ? undefined : byteLength(body);
@@ -40,25 +39,8 @@ function defaultHeaders(): WorkerHeaders {
  */
 export function forwardable(headers: WorkerHeaders): [string, string][] {
   return [...headers]
-    .filter(([name, value]) => !WAY_IN.test(name) && value !== shared?.defaults.get(name))
+    .filter(([name, value]) => !WAY_IN.test(name) && value !== defaults?.get(name))
     .map(([name, value]) => [name, toByteString(value)]);
 }
 
 const WAY_IN = /^(accept-encoding|content-length|host|referer|sec-fetch-.*)$/;
-
-/** What only Cloudflare's network knows of a request. */
-const EDGE_FIELDS =
-  "asn asOrganization botManagement city clientTcpRtt colo continent country isEUCountry latitude " +
-  "longitude metroCode postalCode region regionCode tlsCipher tlsClientAuth tlsVersion";
-
-function deviceCf(): object {
-  const cf = {
-    httpProtocol: "HTTP/1.1",
-    get timezone() {
-      return Intl.DateTimeFormat().resolvedOptions().timeZone;
-    },
-  };
-  for (const name of EDGE_FIELDS.split(" "))
-    withhold(cf, name, () => missing(`request.cf.${name}`, unavailable, {}));
-  return cf;
-}

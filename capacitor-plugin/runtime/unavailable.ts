@@ -30,8 +30,22 @@ export function missingObject(name: string, explain = unavailable): never {
   return missing(name, explain, Object.create({ toJSON: undefined }));
 }
 
-/** Gives `object` a member that spreading or printing it leaves out. */
-export function withhold(object: object, name: string, get: () => unknown): void {
+/**
+ * Gives `object` a missing value, which spreading or printing it leaves out.
+ * Nothing can make `===` or `if` throw, so the first look at it is reported.
+ */
+export function withhold(
+  object: object,
+  name: string,
+  explain: () => Error,
+  report: (error: Error) => void,
+): void {
+  let value: unknown;
+  function get(): unknown {
+    if (!value) report(explain());
+    value ??= missing(name, explain, {});
+    return value;
+  }
   Object.defineProperty(object, name, {
     configurable: true,
     get,

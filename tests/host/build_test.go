@@ -75,7 +75,7 @@ func TestBadOptionsFailTheBuild(t *testing.T) {
 		"a misspelt option":    {`"executon": "local"`, "not 'executon'"},
 		"no Wrangler file":     {local + `"workerConfig": "absent.toml"`, "absent.toml"},
 		"another kind of file": {local + `"workerConfig": "worker.js"`, "must end in .json, .jsonc or .toml"},
-		"Wrangler's new kind":  {local + `"workerConfig": "cloudflare.config.ts"`, "cloudflare.config.ts is still an experiment"},
+		"a bad new kind":       {local + `"workerConfig": ` + write(t, "cloudflare.config.ts", "export default { worker: { name: 1 } }"), "worker.name"},
 		"a broken file":        {local + `"workerConfig": ` + write(t, "wrangler.toml", "name = \"a\"\nmain = \n"), "wrangler.toml, line 2"},
 		"no Worker file":       {routes + `, "worker": "absent.js"`, "absent.js"},
 		"no default export":    {routes + `, "worker": ` + write(t, "worker.js", "export const a = 1"), `"default"`},
@@ -102,6 +102,35 @@ func TestTheReportOnATemplate(t *testing.T) {
 		assert.Regexp(t, `/login +remote +uses LIMITER .*add localBindings: \["LIMITER", "VERSION"\]`, without)
 		assert.Regexp(t, `/login +local +uses only local bindings: KV, LIMITER, VERSION\n`, with)
 		assert.Contains(t, with, `triggers.crons (0 3 * * *) run only in the cloud`)
+	}
+}
+
+func TestCloudflareConfig(t *testing.T) {
+	config := write(t, "cloudflare.config.ts", `export default ({ mode }: { mode?: string }) => ({ worker: {
+		name: "notes", compatibilityDate: "2026-12-17",
+		triggers: [{ type: "scheduled", schedule: "0 3 * * *" }],
+		env: {
+			KV: { type: "kv", id: "private-kv" },
+			PLACE: { type: "text", value: "private-var" },
+			TOKEN: { type: "secret" },
+			LIMITER: { type: "rate-limit", namespace: "1", simple: { limit: 90417, period: 60 } },
+			ASSETS: { type: "assets" },
+			...(mode === "production" && { DB: { type: "d1", id: "private-d1" } }),
+		},
+	} });`)
+	dir, results := build(t, map[string]string{"code": `"environment": "production", "workerConfig": ` + config + `,
+		"kvExecution": {"KV": "local"}, "localBindings": ["LIMITER", "ASSETS"],
+		"execution": [{"path": "/all"}, {"path": "/in", "bindings": ["TOKEN"]}, {"path": "/notes", "bindings": ["KV", "PLACE", "LIMITER"]}]`})
+	for name, result := range results {
+		require.Empty(t, result.Error)
+		for _, line := range []string{
+			`/all +remote .* may use DB \(d1\)\n`, `/in +remote +uses TOKEN`, `/notes +local `, `crons \(0 3 \* \* \*\)`,
+		} {
+			assert.Regexp(t, line, result.Log)
+		}
+		app := read(t, dir, name, "app.js")
+		assert.True(t, strings.Contains(app, "90417"), "%s has the rate limiter", name)
+		assert.Empty(t, private.FindAllString(app, -1))
 	}
 }
 

@@ -148,10 +148,11 @@ func checkLacking(t *testing.T, page harness.Page) {
 		assert.Contains(t, message, row)
 		assert.Regexp(t, "^Error: .*(Leave the route that uses it out of `execution`|to the `env` of workersCapacitor)", message)
 	}
-	// A comparison with a var that is missing cannot throw, so each is reported once.
+	// A comparison with a value that is missing cannot throw, so each is reported once.
 	reported := harness.Call[[]string](t, page, "runtime/page.js", "reported")
-	require.Len(t, reported, 2)
-	assert.Contains(t, reported[0], "env.UNPASSED, which the app did not pass")
+	require.Len(t, reported, 3)
+	assert.Contains(t, reported[0], "request.cf.country is not available")
+	assert.Contains(t, reported[1], "env.UNPASSED, which the app did not pass")
 }
 
 func signIn(t *testing.T, page harness.Page) {

@@ -8,13 +8,14 @@ const runtimeAlone = {
   name: "runtime-alone",
   setup(build) {
     const contents = `
+      import { deviceCf } from "./cf.ts";
       import { deviceEnv } from "./env.ts";
       import { incomingRequest } from "./incoming.ts";
       import { release } from "./release.ts";
       import { runScheduled } from "./scheduled.ts";
       import { createScope } from "./scope.ts";
       import { checkWorker, invoke } from "./worker.ts";
-      export const hostBundled = (...given) => [given, deviceEnv, release, createScope, checkWorker, incomingRequest, invoke, runScheduled];`;
+      export const hostBundled = (...given) => [given, deviceCf, deviceEnv, release, createScope, checkWorker, incomingRequest, invoke, runScheduled];`;
     build.onLoad({ filter: /dist.bundled\.js$/ }, () => ({
       contents,
       resolveDir: `${import.meta.dirname}/../../capacitor-plugin/runtime`,

@@ -1,6 +1,6 @@
 // Usage: node vite.js APP. Builds the app in the folder APP, prints where its source map puts the Worker's
-// `throw` to APP/mapped.json, and then serves it with Vite's dev server, less one of the Worker's files.
-import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// `throw` to APP/mapped.json, and then serves it with Vite's dev server, less two of the Worker's files.
+import { globSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { join } from "node:path";
 import { workersCapacitorPlugin } from "kvwasm/vite";
@@ -11,6 +11,7 @@ const config = () => ({
   root: join(app, "page"),
   configFile: false,
   logLevel: "silent",
+  define: { __EDITION__: '"first"' },
   resolve: {
     alias: [
       { find: "@", replacement: join(app, "shared") },
@@ -28,7 +29,8 @@ const map = new SourceMap(JSON.parse(readFileSync(`${script}.map`, "utf8")));
 const { originalSource, originalLine } = map.findEntry(line, lines[line].indexOf("thrown by the Worker"));
 writeFileSync(join(app, "mapped.json"), JSON.stringify({ file: originalSource, line: originalLine + 1 }));
 
-rmSync(join(app, "worker/late.ts"));
+for (const file of ["worker/late.ts", "shared/greeting.ts"])
+  renameSync(join(app, file), join(app, `${file}.away`));
 const server = await createServer({ ...config(), server: { host: "127.0.0.1", port: 0 } });
 await server.listen();
 console.log(server.resolvedUrls.local[0]);

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,8 +13,6 @@ import (
 	"kvwasm/tests/harness"
 )
 
-const lateFile = `export const late: string = "late";`
-
 // The Worker lies outside Vite's root, and is written as Cloudflare's Vite plugin allows.
 var viteApp = map[string]string{
 	"page/index.html": `<!doctype html><link rel="icon" href="data:,"><script type="module" src="./main.js"></script>`,
@@ -21,13 +20,13 @@ var viteApp = map[string]string{
 		globalThis.runtime = workersCapacitor({ baseURL: "https://worker.invalid/api" });`,
 	"shared/greeting.ts": `export const greeting: string = "hello";`,
 	"shared/page.md":     "# Zoë",
-	"worker/late.ts":     lateFile,
+	"worker/late.ts":     `export const late: string = "late";`,
 	"worker/index.ts": `import { greeting } from "@/greeting";
 		import page from "~page.md?raw";
 		import { late } from "./late";
 		export default { fetch(request: Request) {
 			if (request.method === "PUT") throw new Error("thrown by the Worker");
-			return new Response([greeting, page, late].join());
+			return new Response([greeting, __EDITION__, page, late].join());
 		} };`,
 }
 
@@ -40,23 +39,31 @@ func TestUnderVite(t *testing.T) {
 	dev := harness.StartNode(t, ".", "vite.js", app)
 	expectAnswer := func(t *testing.T, page harness.Page) {
 		harness.WaitFor(t, page, "globalThis.runtime")
-		assert.Equal(t, "hello,# Zoë,late", harness.Eval[string](t, page, `(await fetch("/api")).text()`))
+		assert.Equal(t, "hello,first,# Zoë,late", harness.Eval[string](t, page, `(await fetch("/api")).text()`))
 	}
 
-	t.Run("aliases and ?raw", func(t *testing.T) {
+	t.Run("aliases, define and ?raw", func(t *testing.T) {
 		expectAnswer(t, harness.Chromium(t, harness.Serve(t, http.FileServer(http.Dir(filepath.Join(app, "page", "dist")))).URL))
 	})
 	t.Run("the source map has the Worker", func(t *testing.T) {
 		mapped, err := os.ReadFile(filepath.Join(app, "mapped.json"))
 		require.NoError(t, err)
 		assert.JSONEq(t, `{"file": "../../../worker/index.ts", "line": 5}`, string(mapped))
+		maps, err := filepath.Glob(filepath.Join(app, "page", "dist", "assets", "index-*.map"))
+		require.NoError(t, err)
+		require.Len(t, maps, 1)
+		text, err := os.ReadFile(maps[0])
+		require.NoError(t, err)
+		assert.False(t, strings.Contains(string(text), app), "the map holds a path of this machine")
 	})
 	t.Run("the dev server recovers when a missing file appears", func(t *testing.T) {
 		page := harness.Chromium(t, dev.URL)
-		harness.WaitFor(t, page, `document.querySelector("vite-error-overlay")?.shadowRoot.textContent.includes("./late")`)
-		page.AwaitReload(t, func() {
-			require.NoError(t, os.WriteFile(filepath.Join(app, "worker", "late.ts"), []byte(lateFile), 0o644))
-		})
+		for _, file := range []string{"worker/late", "shared/greeting"} {
+			overlay := `document.querySelector("vite-error-overlay")?.shadowRoot.textContent`
+			harness.WaitFor(t, page, overlay+`.includes("/`+filepath.Base(file)+`")`)
+			path := filepath.Join(app, file+".ts")
+			page.AwaitReload(t, func() { require.NoError(t, os.Rename(path+".away", path)) })
+		}
 		expectAnswer(t, page)
 	})
 }

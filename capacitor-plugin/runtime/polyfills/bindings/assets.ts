@@ -18,11 +18,13 @@ class Fetcher {
     const { method } = request;
     const { pathname, search } = new URL(request.url);
     const found = await find(pathname, this.#settings);
-    if (!found) return withoutBodyFor(method, await notFound(pathname, this.#settings));
+    const substitute = found ? undefined : await notFound(pathname, this.#settings);
+    if (!found && !substitute) return new Response(null, { status: 404 });
     if (method !== "GET" && method !== "HEAD") return new Response(null, { status: 405 });
+    if (!found) return withoutBodyFor(method, substitute as Response);
 
     // In workerd the request that a Worker is given does not follow redirects. Only that one has `cf`.
-    const follows = request.redirect === "follow" && !Reflect.get(request, "cf");
+    const follows = request.redirect === "follow" && (init?.redirect || !Reflect.get(request, "cf"));
     if (found.path === pathname || follows) return withoutBodyFor(method, serve(found.file, 200));
     return new Response(null, { status: 307, headers: { Location: found.path + search } });
   }
@@ -48,7 +50,7 @@ async function find(pathname: string, { html }: Settings): Promise<{ file: Blob;
   return undefined;
 }
 
-async function notFound(pathname: string, { notFound }: Settings): Promise<Response> {
+async function notFound(pathname: string, { notFound }: Settings): Promise<Response | undefined> {
   const app = notFound === "single-page-application" && (await appFile("/index.html"));
   if (app) return serve(app, 200);
   const folders = notFound === "404-page" ? pathname.split("/").slice(0, -1) : [];
@@ -56,7 +58,7 @@ async function notFound(pathname: string, { notFound }: Settings): Promise<Respo
     const page = await appFile(`${folders.join("/")}/404.html`);
     if (page) return serve(page, 404);
   }
-  return new Response(null, { status: 404 });
+  return undefined;
 }
 
 function serve(file: Blob, status: number): Response {

@@ -8,6 +8,7 @@ export const constants = {
   Z_SYNC_FLUSH: 2,
   Z_FULL_FLUSH: 3,
   Z_FINISH: 4,
+  Z_BLOCK: 5,
   Z_OK: 0,
   Z_STREAM_END: 1,
   Z_DATA_ERROR: -3,
@@ -21,6 +22,7 @@ export const constants = {
   Z_HUFFMAN_ONLY: 2,
   Z_RLE: 3,
   Z_FIXED: 4,
+  Z_DEFAULT_CHUNK: 16_384,
   Z_DEFAULT_WINDOWBITS: 15,
   Z_MAX_WINDOWBITS: 15,
 };

@@ -88,7 +88,7 @@ async function derive(
   usage: KeyUsage,
 ): Promise<Uint8Array> {
   const secret = secretOf(key, given, usage);
-  if (!Number.isInteger(bits / 8))
+  if (!Number.isInteger(bits) || bits % 8 !== 0)
     throw new DOMException(`${bits} bits are not whole bytes.`, "OperationError");
   const { hash, salt, info, iterations } = fieldsOf(given) as Pbkdf2Params & HkdfParams;
   if (nameOf(given) === "HKDF") return hkdf(hashOf(hash), secret, bytesOf(salt), bytesOf(info), bits / 8);
@@ -126,6 +126,8 @@ export const subtle = {
     if (!key.extractable) throw new DOMException("The key is not extractable.", "InvalidAccessError");
     const secret = secrets.get(key) as Uint8Array;
     if (format === "raw") return toBuffer(secret);
+    if (format !== "jwk")
+      throw new DOMException(`A secret key has no format "${format}".`, "NotSupportedError");
     const alg = key.algorithm.hash?.name.replace("SHA-", "HS");
     return { kty: "oct", key_ops: key.usages, alg, ext: true, k: toBase64url(secret) };
   },

@@ -14,6 +14,7 @@ export default {
   "globals that are set through an alias": async () => [
     [byAlias, byDefinition, byParameter],
     await thrown(() => neverSet),
+    await thrown(() => ({ neverSet, list: [0, neverSet, 1] })),
   ],
   "the class of a namespace": (_, { KV }) => [KV.constructor.name, Object.prototype.toString.call(KV)],
   "looking at ctx": (_request, _env, ctx) => [

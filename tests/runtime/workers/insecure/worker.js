@@ -35,6 +35,7 @@ export default table({
       [
         await thrown(() => subtle.sign(HMAC, verifier, utf8("a"))),
         await thrown(() => subtle.exportKey("raw", verifier)),
+        await thrown(() => subtle.exportKey("spki", key)),
       ],
       (await subtle.exportKey("raw", await subtle.generateKey(HMAC, true, ["sign"]))).byteLength,
     ];

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createRequire } from "node:module";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
@@ -45,6 +46,29 @@ export default {
     return [
       `${await promisify(zlib.inflate)(await promisify(zlib.deflate)("é", { level: 1 }))}`,
       `${await buffer(packed.pipe(createGunzip()))}` === `${TEXT}end`,
+    ];
+  },
+  async "a stream of gzip members, however it is cut"() {
+    const bytes = [...GZIPPED, ...GZIPPED].map((byte) => Buffer.of(byte));
+    const read = async (chunks) => `${await buffer(Readable.from(chunks).pipe(createGunzip()))}`;
+    return [await read([GZIPPED, GZIPPED]), await read(bytes)];
+  },
+  async "a flush gets through a pipe"() {
+    const packer = createGzip();
+    const arrived = once(packer.pipe(createGunzip()), "data");
+    packer.write("tick");
+    packer.flush();
+    return `${await arrived}`;
+  },
+  "zlib's options"() {
+    const finishFlush = zlib.constants.Z_SYNC_FLUSH;
+    const dictionary = Buffer.from("hello");
+    return [
+      zlib.deflateRawSync("hello", { finishFlush }).toString("hex"),
+      `${gunzipSync(GZIPPED.subarray(0, -8), { finishFlush })}`,
+      `${zlib.inflateSync(zlib.deflateSync("hello", { dictionary }), { dictionary })}`,
+      `${zlib.inflateRawSync(zlib.deflateRawSync("hello", { dictionary }), { dictionary })}`,
+      [16_383, 16_384, 16_385].map((size) => gunzipSync(gzipSync(Buffer.alloc(size), null)).length),
     ];
   },
   "damaged gzip": async () => [

@@ -1,9 +1,10 @@
 // node:zlib's functions for a whole buffer.
+import { Z_FINISH } from "pako";
 import { type Callback, callBack } from "../crypto/callback.js";
 import * as codecs from "./codec.js";
 
 const sync = (make: codecs.Make) => (input: codecs.Input, options?: codecs.Options) =>
-  make(options)(input, "finish");
+  make(options ?? {})(input, options?.finishFlush ?? Z_FINISH);
 
 const withCallback =
   (make: codecs.Make) =>

@@ -1,10 +1,14 @@
 // node:zlib's streams. A Worker that uses none of them does not get node:stream.
+import { Z_FINISH, Z_FULL_FLUSH, Z_NO_FLUSH } from "pako";
+import { Buffer } from "../../node/buffer.js";
 import { Transform } from "../../node/stream.js";
 import * as codecs from "./codec.js";
 
-const FLUSH = new Uint8Array(0);
+/** A flush is written as an empty chunk, so that it keeps its place among the others. */
+const flushes = /* @__PURE__ */ new WeakMap<object, codecs.Flush>();
 
 const streamOf = (make: codecs.Make) => (options?: codecs.Options) => {
+  const { flush = Z_NO_FLUSH, finishFlush = Z_FINISH } = options ?? {};
   const codec = make({ ...options, maxOutputLength: undefined });
   const step = (work: () => Uint8Array, done: (error?: Error | null, output?: Uint8Array) => void) => {
     let output: Uint8Array;
@@ -16,13 +20,15 @@ const streamOf = (make: codecs.Make) => (options?: codecs.Options) => {
     done(null, output);
   };
   const stream = new Transform({
-    transform: (chunk, _, done) => step(() => codec(chunk, chunk.length > 0 ? "more" : "flush"), done),
-    flush: (done) => step(() => codec("", "finish"), done),
+    transform: (chunk, _, done) => step(() => codec(chunk, flushes.get(chunk) ?? flush), done),
+    flush: (done) => step(() => codec("", finishFlush), done),
   });
   return Object.assign(stream, {
-    // An empty write stands for a flush, so that it keeps its place among the others.
-    flush: (...args: unknown[]) =>
-      void stream.write(FLUSH, args.find((arg) => typeof arg === "function") as never),
+    flush(...args: unknown[]) {
+      const chunk = Buffer.alloc(0);
+      flushes.set(chunk, typeof args[0] === "number" ? (args[0] as codecs.Flush) : Z_FULL_FLUSH);
+      stream.write(chunk, args.find((arg) => typeof arg === "function") as never);
+    },
     close: (done?: () => void) => void stream.once("close", () => done?.()).destroy(),
   });
 };
