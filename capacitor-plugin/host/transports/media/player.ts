@@ -24,6 +24,7 @@ class Attempt {
   /** What the app has asked for, if anything. */
   wish: "play" | "pause" | undefined;
   startTime: number | undefined;
+  playbackRate: number | undefined;
   /** The last that the app has heard is "play", and not "pause". */
   saidPlay = false;
   /** Nothing has been asked for, because of preload="none". */
@@ -113,6 +114,12 @@ export class Player {
   pause(): void {
     this.attempt.wish = "pause";
     this.rejectPlays("a call to pause()");
+  }
+
+  /** The placeholder keeps its own rate, as WebKit on Linux pauses to change it, which looks like the user's pause. */
+  setRate(rate: number): void {
+    this.attempt.playbackRate = rate;
+    setTimeout(() => this.element.dispatchEvent(new Event("ratechange")));
   }
 
   private rejectPlays(cause: string): void {
@@ -210,7 +217,7 @@ export class Player {
 
   private loadAgain(swap: () => void): void {
     const { element, attempt } = this;
-    const { playbackRate } = element;
+    const playbackRate = attempt.playbackRate ?? element.playbackRate;
     // The browser may not have paused it for that, as the placeholder is not always playing.
     if (attempt.playedInPage && !element.isConnected) this.pause();
     attempt.isSwapping = true;
@@ -218,6 +225,7 @@ export class Player {
     swap();
     element.load();
     element.playbackRate = playbackRate;
+    attempt.playbackRate = undefined;
     if (attempt.startTime !== undefined) element.currentTime = attempt.startTime;
     if (attempt.wish === "pause") this.stayPaused();
     if (attempt.wish !== "play") return;

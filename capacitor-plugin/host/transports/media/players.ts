@@ -34,6 +34,16 @@ export function interceptPlayers(playerOf: (element: HTMLMediaElement) => Player
       if (player && Number.isFinite(Number(time))) player.attempt.startTime = Number(time);
       else found(time);
     }),
+    wrapGetter(
+      prototype,
+      "playbackRate",
+      (element, found) => waiting(element)?.attempt.playbackRate ?? found(),
+    ),
+    wrapSetter(prototype, "playbackRate", (element, rate, found) => {
+      const player = waiting(element);
+      if (player && !player.attempt.isSwapping && Number.isFinite(Number(rate))) player.setRate(Number(rate));
+      else found(rate);
+    }),
     wrapSetter(prototype, "preload", (element, value, found) => {
       found(value);
       waiting(element)?.resume();
