@@ -129,7 +129,7 @@ func TestCloudflareConfig(t *testing.T) {
 			assert.Regexp(t, line, result.Log)
 		}
 		app := read(t, dir, name, "app.js")
-		assert.True(t, strings.Contains(app, "90417"), "%s has the rate limiter", name)
+		assert.Contains(t, app, "90417", "the rate limiter's limit")
 		assert.Empty(t, private.FindAllString(app, -1))
 	}
 }

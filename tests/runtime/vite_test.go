@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,7 +53,7 @@ func TestUnderVite(t *testing.T) {
 		require.Len(t, maps, 1)
 		text, err := os.ReadFile(maps[0])
 		require.NoError(t, err)
-		assert.False(t, strings.Contains(string(text), app), "the map holds a path of this machine")
+		assert.NotContains(t, string(text), app, "a path on this machine")
 	})
 	t.Run("the dev server recovers when a missing file appears", func(t *testing.T) {
 		page := harness.Chromium(t, dev.URL)
