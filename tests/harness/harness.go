@@ -23,6 +23,18 @@ func Path(elem ...string) string {
 	return filepath.Join(filepath.Dir(file), "..", "..", filepath.Join(elem...))
 }
 
+// Project writes files, by their relative paths, into a new folder and returns that.
+func Project(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
+	}
+	return dir
+}
+
 // Run runs a command in dir to its end and returns what it printed.
 func Run(t testing.TB, dir, name string, args ...string) string {
 	t.Helper()

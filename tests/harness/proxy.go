@@ -4,6 +4,11 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Transparent keeps Go's server from changing what a reverse proxy passes on.
@@ -17,4 +22,12 @@ func Transparent(proxy http.Handler) http.Handler {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		proxy.ServeHTTP(w, r)
 	})
+}
+
+// Mount serves another server below prefix, so that a page can read all of its headers.
+func (s *Site) Mount(t testing.TB, prefix, address string) {
+	t.Helper()
+	target, err := url.Parse(address)
+	require.NoError(t, err)
+	s.Handle(prefix+"/", http.StripPrefix(prefix, Transparent(httputil.NewSingleHostReverseProxy(target))))
 }

@@ -1,6 +1,6 @@
 // The local Worker's cookies.
 import { assert } from "chai";
-import { fillOrigin, names, open, storageKeys, withClock } from "../support/store.js";
+import { fillOrigin, hidden, names, open, storageKeys, withClock } from "../support/store.js";
 import { baseURL, failure, json, starter, text, using, withBuild } from "./helpers.js";
 import jars from "./testdata/jars.json";
 
@@ -9,8 +9,6 @@ const set = (cookies, init) =>
   fetch(`${RAW}/set?${new URLSearchParams(cookies.map((c) => ["set", c]))}`, init);
 const sent = (path = "/", init = {}) => text(RAW + path, init);
 const local = (test) => (setting) => withBuild(setting, "solo", test, { baseURL });
-
-const hidden = (api) => api[Symbol.for("kvwasm.hidden")];
 
 /** Runs `test` with the env that it is given, and the errors that the host reports. */
 async function withEnv(setting, env, test) {

@@ -1,10 +1,10 @@
 // runtime.scheduled. tests/runtime compares what the handler is given with workerd's.
 import { assert } from "chai";
 import { workersCapacitor } from "kvwasm/capacitor";
+import { sleep } from "../support/store.js";
 import { baseURL, failure, using } from "./helpers.js";
 
 const CRON = "*/5 * * * *";
-const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
 const hosting = (worker, test, options) => using(workersCapacitor({ worker, baseURL, ...options }), test);
 
 export default {
@@ -12,12 +12,12 @@ export default {
     const steps = [];
     const worker = {
       async scheduled({ cron }, env, ctx) {
-        await pause();
+        await sleep(20);
         steps.push(cron, env.NAME);
-        ctx.waitUntil(pause().then(() => steps.push("later")));
+        ctx.waitUntil(sleep(20).then(() => steps.push("later")));
       },
     };
-    const env = pause().then(() => ({ NAME: "local" }));
+    const env = sleep(20).then(() => ({ NAME: "local" }));
     const test = async (runtime) => {
       runtime.scheduled(CRON);
       await runtime.drain();

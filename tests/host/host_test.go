@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"net/http/httputil"
-	"net/url"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -127,9 +125,7 @@ func runBuilds(t *testing.T, engine harness.Engine, dir string) {
 		w.Header().Set("Content-Type", "image/svg+xml")
 		_, _ = io.WriteString(w, `<svg xmlns="http://www.w3.org/2000/svg" width="5" height="5"/>`)
 	})
-	workerd, err := url.Parse(deployed.URL)
-	require.NoError(t, err)
-	site.Handle("/real/", http.StripPrefix("/real", harness.Transparent(httputil.NewSingleHostReverseProxy(workerd))))
+	site.Mount(t, "/real", deployed.URL)
 	page := engine.Open(t, site.URL)
 	thirdParty := serveThirdParty(t)
 	withoutCORS := harness.Serve(t, http.NotFoundHandler()).URL

@@ -3,7 +3,7 @@ import { assert } from "chai";
 import { LocalStorageKV, openFeature } from "kvwasm";
 import { workersCapacitor } from "kvwasm/capacitor";
 import { CapacitorKV } from "kvwasm/native";
-import { sleep, storageKeys } from "../support/store.js";
+import { hidden, sleep, storageKeys } from "../support/store.js";
 import { baseURL, failure, json, until, using } from "./helpers.js";
 import frozen from "./testdata/outbox.json";
 
@@ -74,8 +74,7 @@ export async function clearAndExpectNone(store) {
   });
 }
 
-const hidden = (kv) => kv.api[Symbol.for("kvwasm.hidden")];
-const waiting = async (kv) => (await hidden(kv).list({ prefix: "outbox:" })).keys.map(({ name }) => name);
+const waiting = async (kv) => (await hidden(kv.api).list({ prefix: "outbox:" })).keys.map(({ name }) => name);
 
 const withHost = (test) => async () => {
   const errors = [];
@@ -145,7 +144,7 @@ export default {
 
   async "one that fails before the Worker has it is kept, and is delivered when the page is next shown"() {
     await using(await open("LocalStorageKV"), async (kv) => {
-      await hidden(kv).put(frozen.name, frozen.text);
+      await hidden(kv.api).put(frozen.name, frozen.text);
       const tokens = [() => Promise.reject(new Error("offline"))];
       const options = { getToken: () => tokens.pop()?.(), onBackgroundError() {} };
       await using(start(Promise.resolve(kv), options), async (runtime) => {
@@ -163,13 +162,13 @@ export default {
 
   async "the stored form is frozen"() {
     await using(await open("LocalStorageKV"), async (kv) => {
-      await hidden(kv).put(frozen.name, frozen.text);
+      await hidden(kv.api).put(frozen.name, frozen.text);
       await using(start(Promise.resolve(kv)), async (runtime) => {
         assert.deepEqual(await json("/api"), [frozen.logged]);
         await runtime.drain();
         const sending = fetch("/api/notes/1?a", { ...frozen.init, keepalive: true });
         const [name] = await waiting(kv);
-        const text = await hidden(kv).get(name);
+        const text = await hidden(kv.api).get(name);
         assert.equal(text.replace(location.href, "capacitor://localhost/"), frozen.text);
         await Promise.all([sending, runtime.drain()]);
       });

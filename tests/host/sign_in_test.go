@@ -30,11 +30,7 @@ func guideProject(t *testing.T) string {
 	for _, block := range namedBlock.FindAllStringSubmatch(guide, -1) {
 		files[block[1]] = block[2]
 	}
-	app := t.TempDir()
-	for name, content := range files {
-		require.NoError(t, os.MkdirAll(filepath.Join(app, filepath.Dir(name)), 0o755))
-		save(t, app, name, content)
-	}
+	app := harness.Project(t, files)
 	modules := filepath.Join(app, "node_modules")
 	require.NoError(t, os.Mkdir(modules, 0o755))
 	require.NoError(t, os.Symlink(harness.Path(), filepath.Join(modules, "kvwasm")))

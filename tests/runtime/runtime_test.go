@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -45,7 +43,7 @@ func TestWorkers(t *testing.T) {
 	serveDailyRecipe(t, site)
 	sentry := serveSentry(t, site)
 	for _, worker := range append(compared, "insecure") {
-		deploy(t, site, worker)
+		site.Mount(t, "/workerd/"+worker, harness.StartNode(t, ".", "deploy.js", t.TempDir(), worker).URL)
 	}
 
 	harness.OnEachEngine(t, func(t *testing.T, engine harness.Engine) {
@@ -76,14 +74,6 @@ func TestWorkers(t *testing.T) {
 			compare(t, page, "insecure", "insecure")
 		})
 	})
-}
-
-// deploy serves the Worker from the site's own origin, where the page can read every header.
-func deploy(t *testing.T, site *harness.Site, worker string) {
-	workerd, err := url.Parse(harness.StartNode(t, ".", "deploy.js", t.TempDir(), worker).URL)
-	require.NoError(t, err)
-	prefix := "/workerd/" + worker
-	site.Handle(prefix+"/", http.StripPrefix(prefix, harness.Transparent(httputil.NewSingleHostReverseProxy(workerd))))
 }
 
 // openAbroad opens url on a device whose zone and language are not workerd's.

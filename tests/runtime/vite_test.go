@@ -30,11 +30,7 @@ var viteApp = map[string]string{
 }
 
 func TestUnderVite(t *testing.T) {
-	app := t.TempDir()
-	for name, content := range viteApp {
-		require.NoError(t, os.MkdirAll(filepath.Join(app, filepath.Dir(name)), 0o755))
-		require.NoError(t, os.WriteFile(filepath.Join(app, name), []byte(content), 0o644))
-	}
+	app := harness.Project(t, viteApp)
 	dev := harness.StartNode(t, ".", "vite.js", app)
 	expectAnswer := func(t *testing.T, page harness.Page) {
 		harness.WaitFor(t, page, "globalThis.runtime")

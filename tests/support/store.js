@@ -73,6 +73,9 @@ export function fillOrigin() {
   return keys;
 }
 
+/** A binding's entries that are not among its keys. */
+export const hidden = (api) => api[Symbol.for("kvwasm.hidden")];
+
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export async function until(condition) {

@@ -4,6 +4,7 @@ import { HttpClient, provideHttpClient } from "@angular/common/http";
 import { createApplication } from "@angular/platform-browser";
 import axios from "axios";
 import { firstValueFrom } from "rxjs";
+import { sleep } from "../../support/store.js";
 
 const sorted = (header = "") => header.split("; ").sort();
 
@@ -11,7 +12,7 @@ const withCookies = (observe) => async (side) => {
   async function set(...lines) {
     await fetch(`${side.base}/set?${new URLSearchParams(lines.map((line) => ["cookie", line]))}`);
     // WebKit tells the page of a real server's cookies a moment after the response. The host gets no such grace.
-    if (side.base.startsWith("/real")) await new Promise((resolve) => setTimeout(resolve, 200));
+    if (side.base.startsWith("/real")) await sleep(200);
   }
   async function sent() {
     await fetch(side.url("echo"));

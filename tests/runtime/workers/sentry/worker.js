@@ -8,8 +8,7 @@ const rows = table({
     await KV.put("note", "é");
     return [await KV.get("note"), KV.constructor.name];
   },
-  "a spread context": (_request, _env, ctx) =>
-    ({ ...ctx }).props ?? Object.keys({ ...ctx }).includes("exports"),
+  "a spread context": (_request, _env, ctx) => [{ ...ctx }.props, "exports" in { ...ctx }],
   "an error is sent": async () => {
     Sentry.setTag("user", "zoë");
     await scheduler.wait(1);
