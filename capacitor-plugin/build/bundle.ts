@@ -16,7 +16,7 @@ import {
 } from "./builtins.js";
 import { chooseGlobals, globalNames, installer, missingGlobals } from "./globals.js";
 import { bindingsModule } from "./local-bindings.js";
-import { MARK_LOCALE_METHODS, redirectLocaleCalls, USES_LOCALE_METHODS } from "./locale-calls.js";
+import { MARK_LOCALE_METHODS, redirectLocaleCalls } from "./locale-calls.js";
 import { lowerAwait } from "./lower-await.js";
 import { VARS } from "./policy.js";
 import { licencesOf, POLYFILLS } from "./polyfills.js";
@@ -97,7 +97,7 @@ export async function bundleWorker(entry: string, project: Project, options: Bun
   if (usesContext) globals.push("globals/timers", "globals/streams");
   if (!isModule) globals.push("globals/service-worker");
   const names = globalNames(code, globals, [...project.bindings.keys()]);
-  const usesLocale = USES_LOCALE_METHODS.test(code);
+  const usesLocale = globals.includes("globals/locale-methods");
 
   // These run before the Worker, in this order.
   const preludes = {

@@ -72,8 +72,7 @@ function namesSetOn(object: string, code: string): string[] {
  * Most are not globals at all, and esbuild changes a name only where no variable has it.
  */
 export function globalNames(code: string, polyfills: string[], bindings: string[]): string[] {
-  const words = (text: string) => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
-  const mentioned = new Set(words(code));
+  const mentioned = new Set(code.match(/[A-Za-z_$][\w$]*/g));
   const assigned = [
     ...namesSetOn(String.raw`\b(?:globalThis|self|global)`, code),
     // Any object may be the global one by another name. That is too little reason to slow a standard global, such as Math.

@@ -1,7 +1,8 @@
 // Turns `x.toLocaleString(…)` into a call by a symbol; runtime/polyfills/globals/locale-methods.ts says why.
 // esbuild marks each use of the property, so the same words in a string or a comment are left alone.
+import { LOCALE_AT } from "../runtime/names.js";
 
-const METHODS = ["toLocaleString", "localeCompare", "toLocaleLowerCase", "toLocaleUpperCase"];
+const METHODS = Object.keys(LOCALE_AT);
 
 /** It is as long as the name, so that the source map holds. */
 const marked = (name: string) => `${name.slice(0, -2)}$$`;

@@ -1,4 +1,5 @@
 // Request bodies, in the forms that can be stored or passed on.
+import { concat } from "../../web/wasm/concat.js";
 import { abortable, unlessAborted } from "./abort.js";
 import type { FetchCall } from "./call.js";
 import { multipart } from "./multipart.js";
@@ -7,16 +8,6 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 
 /** The most that a browser sends for a page that has gone. */
 export const KEEPALIVE_BYTES = 64 << 10;
-
-export function join(chunks: Uint8Array[]): Bytes {
-  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
-}
 
 /** Reads a stream to its end. Unlike `Response.arrayBuffer`, it needs no task, so it finishes in `pagehide`. */
 export function collect(stream: ReadableStream, signal?: AbortSignal | null): Promise<Bytes> {
@@ -27,7 +18,7 @@ export function collect(stream: ReadableStream, signal?: AbortSignal | null): Pr
       if (!(next.value instanceof Uint8Array)) throw new TypeError("A body's stream must give Uint8Arrays.");
       chunks.push(next.value);
     }
-    return join(chunks);
+    return concat(chunks);
   });
 }
 

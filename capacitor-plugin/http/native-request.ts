@@ -1,5 +1,6 @@
 // One request through CapacitorHttp's native plugin. Capacitor's own patch of fetch reads a binary response
 // as text, and in Capacitor 7 a binary request too. So this calls the plugin itself, and asks for base64.
+import { fromBase64 } from "./base64.js";
 import { bridge, onIOS } from "./capacitor.js";
 import { labelled } from "./labels.js";
 import { multipart } from "./multipart.js";
@@ -73,7 +74,7 @@ function decode(answer: NativeResponse, method: string): Response {
   // Both platforms parse JSON, whatever was asked for.
   const isJSON = init.headers.get("content-type")?.toLowerCase().includes("application/json");
   if (!isJSON && typeof data === "string") {
-    return new Response(error ? data : Uint8Array.from(atob(data), (char) => char.charCodeAt(0)), init);
+    return new Response(error ? data : fromBase64(data), init);
   }
   const isCompressed = (init.headers.get("content-encoding") ?? "identity") !== "identity";
   const length = isCompressed ? null : init.headers.get("content-length");

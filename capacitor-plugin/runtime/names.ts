@@ -18,3 +18,6 @@ export const HIDDEN = [
   "process",
   "global",
 ];
+
+/** The methods that take a locale, each with its place among the arguments. The build redirects calls of them. */
+export const LOCALE_AT = { toLocaleString: 0, localeCompare: 1, toLocaleLowerCase: 0, toLocaleUpperCase: 0 };

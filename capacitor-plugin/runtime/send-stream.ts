@@ -37,7 +37,7 @@ export function isByteStream(stream: ReadableStream): boolean {
 }
 
 /** It copies, as a source may use its buffer again. Anything else passes, for the browser to refuse. */
-function toBytes(chunk: unknown): unknown {
+export function toBytes(chunk: unknown): unknown {
   if (typeof chunk === "string") return new TextEncoder().encode(chunk);
   if (ArrayBuffer.isView(chunk))
     return new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();

@@ -14,12 +14,6 @@ export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
-export function concat(chunks: Uint8Array[]): Bytes {
-  const all = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  chunks.reduce((at, chunk) => all.set(chunk, at) ?? at + chunk.length, 0);
-  return all;
-}
-
 /** Engines limit the arguments of one call. */
 const UNITS_PER_CALL = 8192;
 const SHORT_UNITS = 128;

@@ -1,8 +1,8 @@
 // A typed call for each export of jsbridge/tools.go.
 import type { KVBulkEntry, KVImportResult, KVUsage } from "../types.js";
+import { concat } from "./concat.js";
 import type { Core } from "./core.js";
 import { MISSING } from "./layout.js";
-import { concat } from "./memory.js";
 import type { Bytes, Put, Value } from "./types.js";
 
 interface Exports {

@@ -1,7 +1,9 @@
 // A request that may outlive its page needs its body at once. No browser reads a Blob in time for that, yet that
 // is how a beacon sends JSON. So the parts of each small Blob are remembered as it is made.
-import { join, KEEPALIVE_BYTES, plainBody } from "../../http/body.js";
+import { concat } from "../../../web/wasm/concat.js";
+import { KEEPALIVE_BYTES, plainBody } from "../../http/body.js";
 import type { FetchCall } from "../../http/call.js";
+import { toBytes } from "../../runtime/send-stream.js";
 import { type Undo, undoAll, wrapConstructor } from "../transports/patch.js";
 
 type Part = string | Uint8Array;
@@ -28,15 +30,13 @@ export function forKeepalive(call: FetchCall): FetchCall {
     typeof part === "string" ? new TextEncoder().encode(part) : part,
   );
   const unloading = call.unloading || globalThis.event?.type === "pagehide";
-  return { ...call, headers, body: chunks ? join(chunks) : body, unloading };
+  return { ...call, headers, body: chunks ? concat(chunks) : body, unloading };
 }
 
 /** The content as it is now, unless it cannot be read at once. */
 function partsOf(content: unknown): Part[] | undefined {
   if (typeof content === "string") return [content];
-  if (content instanceof ArrayBuffer) return [new Uint8Array(content).slice()];
-  if (ArrayBuffer.isView(content)) {
-    return [new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice()];
-  }
-  return content instanceof Blob ? known.get(content) : undefined;
+  if (content instanceof Blob) return known.get(content);
+  const copy = toBytes(content);
+  return copy instanceof Uint8Array ? [copy] : undefined;
 }

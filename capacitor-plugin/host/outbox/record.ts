@@ -1,4 +1,5 @@
 // A request as the outbox stores it. docs/format.md has the form.
+import { fromBase64, toBase64 } from "../../http/base64.js";
 import type { Bytes } from "../../http/body.js";
 import { type FetchCall, referrerOf } from "../../http/call.js";
 
@@ -19,19 +20,18 @@ export function encode({ url, method, headers, body, options, purpose }: FetchCa
     path: url.pathname + url.search,
     method,
     headers: [...new Headers(headers)],
-    body: body ? btoa(Array.from(body as Bytes, (byte) => String.fromCharCode(byte)).join("")) : undefined,
+    body: body ? toBase64(body as Bytes) : undefined,
     options: { credentials, mode, referrer: referrerOf(options), referrerPolicy },
   } satisfies Stored);
 }
 
 export function decode(text: string, origin: string): FetchCall {
   const { path, method, headers, body, options }: Stored = JSON.parse(text);
-  const bytes = body === undefined ? null : Uint8Array.from(atob(body), (char) => char.charCodeAt(0));
   return {
     url: new URL(origin + path),
     method,
     headers,
-    body: bytes,
+    body: body === undefined ? null : fromBase64(body),
     options,
     streamed: false,
     redirects: 0,

@@ -1,6 +1,6 @@
 // Images and text tracks. The browser decides if and when to load, and which candidate. When it has loaded
 // a placeholder, that event is kept from the app, and the Worker is asked for the URL that it stands for.
-import { type Undo, undoAll, wrap, wrapGetter } from "../patch.js";
+import { wrap, wrapGetter } from "../patch.js";
 import type { Sources } from "./sources.js";
 import { currentSrc, read } from "./unpatched.js";
 
@@ -39,7 +39,7 @@ export class Images {
   }
 
   /** `complete` and `decode()` usually come straight after `src`, before the Worker has answered. */
-  intercept(): Undo {
+  intercept(): void {
     const { prototype } = HTMLImageElement;
     const isOurs = (image: HTMLImageElement) => this.followed.has(image) || image.closest("picture") !== null;
     const untilLoaded = async (image: HTMLImageElement, decode: () => Promise<void>): Promise<void> => {
@@ -52,25 +52,23 @@ export class Images {
       await nextEvent(image);
       return untilLoaded(image, decode);
     };
-    return undoAll([
-      wrapGetter(prototype, "complete", (image, found) => !this.isWaiting(image) && found()),
-      ...["naturalWidth", "naturalHeight"].map((name) =>
-        wrapGetter(prototype, name, (image, found) => (found() === 1 && this.isWaiting(image) ? 0 : found())),
-      ),
-      wrapGetter(HTMLTrackElement.prototype, "readyState", (track, found) =>
-        found() === track.LOADED && this.sources.isPlaceholder(read(track, "src") ?? "")
-          ? track.LOADING
-          : found(),
-      ),
-      wrap(
-        prototype,
-        "decode",
-        (found) =>
-          function (this: HTMLImageElement) {
-            return isOurs(this) ? untilLoaded(this, () => found.call(this)) : found.call(this);
-          },
-      ),
-    ]);
+    wrapGetter(prototype, "complete", (image, found) => !this.isWaiting(image) && found());
+    for (const name of ["naturalWidth", "naturalHeight"]) {
+      wrapGetter(prototype, name, (image, found) => (found() === 1 && this.isWaiting(image) ? 0 : found()));
+    }
+    wrapGetter(HTMLTrackElement.prototype, "readyState", (track, found) =>
+      found() === track.LOADED && this.sources.isPlaceholder(read(track, "src") ?? "")
+        ? track.LOADING
+        : found(),
+    );
+    wrap(
+      prototype,
+      "decode",
+      (found) =>
+        function (this: HTMLImageElement) {
+          return isOurs(this) ? untilLoaded(this, () => found.call(this)) : found.call(this);
+        },
+    );
   }
 }
 

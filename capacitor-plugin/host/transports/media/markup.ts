@@ -85,27 +85,17 @@ function start(element: Element): void {
 
 /** A clone may never join the page, where the observer would find it. */
 function interceptCloning(adopt: Adopt): Undo[] {
-  function adopted<Clone extends Node>(clone: Clone): Clone {
-    adopt(clone);
-    return clone;
-  }
+  const adopting = <Self, Args extends unknown[], Clone extends Node>(
+    found: (this: Self, ...args: Args) => Clone,
+  ) =>
+    function (this: Self, ...args: Args) {
+      const clone = found.apply(this, args);
+      adopt(clone);
+      return clone;
+    };
   return [
-    wrap(
-      Node.prototype,
-      "cloneNode",
-      (found) =>
-        function (this: Node, deep) {
-          return adopted(found.call(this, deep));
-        },
-    ),
-    wrap(
-      Range.prototype,
-      "createContextualFragment",
-      (found) =>
-        function (this: Range, markup) {
-          return adopted(found.call(this, markup));
-        },
-    ),
+    wrap(Node.prototype, "cloneNode", adopting),
+    wrap(Range.prototype, "createContextualFragment", adopting),
     wrap(
       Document.prototype,
       "importNode",
@@ -113,7 +103,9 @@ function interceptCloning(adopt: Adopt): Undo[] {
         function <Clone extends Node>(this: Document, node: Clone, deep?: boolean | ImportNodeOptions) {
           // WebKit loads an image as it copies it out of a template, so the original needs its alias too.
           if (this === document && node instanceof Node) adopt(node);
-          return adopted(found.call(this, node, deep) as Clone);
+          const clone = found.call(this, node, deep) as Clone;
+          adopt(clone);
+          return clone;
         },
     ),
   ];

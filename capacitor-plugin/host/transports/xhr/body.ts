@@ -1,4 +1,4 @@
-import { join } from "../../../http/body.js";
+import { concat } from "../../../../web/wasm/concat.js";
 
 /** The body that an XMLHttpRequest has received so far, in the forms that `responseType` can ask for. */
 export class XHRBody {
@@ -42,9 +42,9 @@ export class XHRBody {
 
   private convert(type: XMLHttpRequestResponseType): unknown {
     if (type === "blob") return new Blob(this.chunks, { type: this.type });
-    if (type === "arraybuffer") return join(this.chunks).buffer;
+    if (type === "arraybuffer") return concat(this.chunks).buffer;
     try {
-      if (type === "json") return JSON.parse(new TextDecoder().decode(join(this.chunks)));
+      if (type === "json") return JSON.parse(new TextDecoder().decode(concat(this.chunks)));
       const essence = this.type.split(";")[0].trim().toLowerCase() || "text/xml";
       const parseAs = essence.endsWith("+xml") ? "application/xml" : essence;
       return new DOMParser().parseFromString(this.text(), parseAs as DOMParserSupportedType);

@@ -6,6 +6,13 @@ interface Settings {
   notFound: "single-page-application" | "404-page" | "none";
 }
 
+interface Asset {
+  file: Blob;
+  /** The one path at which it is served. */
+  path: string;
+  status?: number;
+}
+
 class Fetcher {
   readonly #settings: Settings;
 
@@ -17,21 +24,23 @@ class Fetcher {
     const request = new Request(input, init);
     const { method } = request;
     const { pathname, search } = new URL(request.url);
-    const found = await find(pathname, this.#settings);
-    const substitute = found ? undefined : await notFound(pathname, this.#settings);
-    if (!found && !substitute) return new Response(null, { status: 404 });
+    const found = (await find(pathname, this.#settings)) ?? (await substitute(pathname, this.#settings));
+    if (!found) return new Response(null, { status: 404 });
     if (method !== "GET" && method !== "HEAD") return new Response(null, { status: 405 });
-    if (!found) return withoutBodyFor(method, substitute as Response);
 
+    const { file, path, status = 200 } = found;
     // In workerd the request that a Worker is given does not follow redirects. Only that one has `cf`.
     const follows = request.redirect === "follow" && (init?.redirect || !Reflect.get(request, "cf"));
-    if (found.path === pathname || follows) return withoutBodyFor(method, serve(found.file, 200));
-    return new Response(null, { status: 307, headers: { Location: found.path + search } });
+    if (path !== pathname && !follows)
+      return new Response(null, { status: 307, headers: { Location: path + search } });
+
+    const headers = { "Cache-Control": "public, max-age=0, must-revalidate" };
+    const response = new Response(file, { status, headers });
+    return method === "HEAD" ? new Response(null, response) : response;
   }
 }
 
-/** Returns the file that a path asks for, and the one path at which that file is served. */
-async function find(pathname: string, { html }: Settings): Promise<{ file: Blob; path: string } | undefined> {
+async function find(pathname: string, { html }: Settings): Promise<Asset | undefined> {
   const isPage = html !== "none" && /(\/|\.html)$/.test(pathname);
   const exact = isPage ? undefined : await appFile(pathname);
   if (exact) return { file: exact, path: pathname };
@@ -50,22 +59,16 @@ async function find(pathname: string, { html }: Settings): Promise<{ file: Blob;
   return undefined;
 }
 
-async function notFound(pathname: string, { notFound }: Settings): Promise<Response | undefined> {
+/** What is served in place of a missing file. */
+async function substitute(pathname: string, { notFound }: Settings): Promise<Asset | undefined> {
   const app = notFound === "single-page-application" && (await appFile("/index.html"));
-  if (app) return serve(app, 200);
+  if (app) return { file: app, path: pathname };
   const folders = notFound === "404-page" ? pathname.split("/").slice(0, -1) : [];
   for (; folders.length > 0; folders.pop()) {
     const page = await appFile(`${folders.join("/")}/404.html`);
-    if (page) return serve(page, 404);
+    if (page) return { file: page, path: pathname, status: 404 };
   }
   return undefined;
 }
-
-function serve(file: Blob, status: number): Response {
-  return new Response(file, { status, headers: { "Cache-Control": "public, max-age=0, must-revalidate" } });
-}
-
-const withoutBodyFor = (method: string, response: Response) =>
-  method === "HEAD" ? new Response(null, response) : response;
 
 export const create = (settings: Settings) => new Fetcher(settings);

@@ -1,9 +1,7 @@
 // `(1234.5).toLocaleString()` and its like, in workerd's language. Numbers and strings have the page's prototypes,
 // so the build turns each such call into one of a symbol, which only the Worker's code knows.
+import { LOCALE_AT } from "../../names.js";
 import { orEnglish } from "../shared/locale.js";
-
-/** The place of the locale among each method's arguments. */
-const LOCALE_AT = { toLocaleString: 0, localeCompare: 1, toLocaleLowerCase: 0, toLocaleUpperCase: 0 };
 
 for (const [name, at] of Object.entries(LOCALE_AT)) {
   function call(this: Record<string, (...args: unknown[]) => unknown>, ...args: unknown[]) {

@@ -5,6 +5,7 @@ import { sha1 } from "@noble/hashes/legacy.js";
 import { pbkdf2Async } from "@noble/hashes/pbkdf2.js";
 import { sha256, sha384, sha512 } from "@noble/hashes/sha2.js";
 import type { CHash } from "@noble/hashes/utils.js";
+import { fromBase64, toBase64 } from "../../../http/base64.js";
 import { bytesOf, timingSafeEqual } from "./bytes.js";
 
 type AlgorithmLike = string | (Algorithm & Partial<HmacKeyGenParams & Pbkdf2Params & HkdfParams>);
@@ -102,14 +103,10 @@ const mac = (usage: KeyUsage, algorithm: AlgorithmLike, key: HashKey, data: Buff
 
 const toBuffer = (bytes: Uint8Array) => Uint8Array.from(bytes).buffer;
 
-const fromBase64url = (text: string) =>
-  Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
+const fromBase64url = (text: string) => fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
 
 const toBase64url = (bytes: Uint8Array) =>
-  btoa(String.fromCharCode(...bytes))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
+  toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 
 const refusing = (name: string) => () => Promise.reject(unsupported(`crypto.subtle.${name}`));
 
